@@ -1,0 +1,26 @@
+//! Chooses which backends to compile from Cargo's description of the target.
+
+use std::env;
+
+fn main() {
+    let var = |name: &str| env::var(name).unwrap_or_default();
+
+    // Soft-float targets (kernels, firmware) must not touch the vector registers.
+    let has_sse2 = var("CARGO_CFG_TARGET_FEATURE").split(',').any(|feature| feature == "sse2");
+    let x86_64 = var("CARGO_CFG_TARGET_ARCH") == "x86_64" && has_sse2;
+    let wide_pointers = var("CARGO_CFG_TARGET_POINTER_WIDTH") == "64";
+    let asm = x86_64 && wide_pointers && env::var_os("CARGO_FEATURE_ASM").is_some();
+
+    set_cfg("x86_64_backends", x86_64);
+    set_cfg("asm_kernels", asm);
+    // Unoptimised frames are far deeper, so there is more dead stack to wipe.
+    set_cfg("unoptimized", var("OPT_LEVEL") == "0");
+    println!("cargo::rerun-if-changed=build.rs");
+}
+
+fn set_cfg(name: &str, enabled: bool) {
+    println!("cargo::rustc-check-cfg=cfg({name})");
+    if enabled {
+        println!("cargo::rustc-cfg={name}");
+    }
+}

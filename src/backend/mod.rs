@@ -1,0 +1,18 @@
+//! The kernels that the algorithm runs on, and the choice among their implementations.
+
+mod detect;
+mod field;
+mod kernels;
+mod poly;
+pub(crate) mod portable;
+mod ranges;
+#[cfg(x86_64_backends)]
+#[allow(unsafe_code)]
+pub(crate) mod x86_64;
+
+pub use detect::Backend;
+pub(crate) use detect::{Token, dispatch};
+pub(crate) use field::Q;
+pub(crate) use kernels::{Kernels, SHAKE128_WORDS, SHAKE256_WORDS, State, States};
+pub(crate) use poly::{Challenge, Hint, N, NttPoly, Poly, SmallPoly};
+pub(crate) use ranges::{D, Eta, Gamma1, Gamma2, T0_BYTES, T1_BYTES};

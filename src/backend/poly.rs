@@ -1,0 +1,163 @@
+//! The forms that a polynomial takes between kernels.
+
+use core::ops::Range;
+
+use super::Q;
+use crate::secret::Zero;
+
+/// Coefficients in a polynomial.
+pub(crate) const N: usize = 256;
+
+/// An element of R_q. Each kernel states the range that it takes and gives.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Poly(pub(crate) [i32; N]);
+
+impl Poly {
+    pub(super) fn lies_in(&self, range: Range<i32>) -> bool {
+        self.0.iter().all(|x| range.contains(x))
+    }
+
+    /// Moves coefficients from [0, q) to [−(q − 1)/2, (q − 1)/2].
+    pub(crate) fn center(&mut self) {
+        for x in &mut self.0 {
+            *x -= Q & ((Q / 2 - *x) >> 31);
+        }
+    }
+}
+
+/// An element of T_q, in the standard's order and unscaled, but reduced only to [`Self::BOUND`].
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct NttPoly(pub(crate) [i32; N]);
+
+impl NttPoly {
+    /// Every coefficient is smaller than this in magnitude.
+    pub(super) const BOUND: i32 = 67 * Q;
+    /// The longest inner product: a row of ML-DSA-87's matrix and an entry of t1.
+    pub(super) const MAX_TERMS: usize = 8;
+    /// Bounds an inner product's coefficients after one Montgomery reduction.
+    pub(super) const PRODUCT_BOUND: i64 = {
+        let row_sum = (Self::MAX_TERMS as i64 - 1) * Q as i64 + Self::BOUND as i64;
+        ((row_sum * Self::BOUND as i64) >> 32) + Q as i64 / 2 + 1
+    };
+
+    /// Whether `row` and `vector` meet the contract of `Kernels::inner_product`.
+    pub(super) fn can_multiply(row: &[Self], vector: &[Self]) -> bool {
+        let below = |f: &Self, bound: i32| f.0.iter().all(|x| x.abs() < bound);
+        (1..=Self::MAX_TERMS).contains(&row.len())
+            && row.len() == vector.len()
+            && row[..row.len() - 1].iter().all(|f| below(f, Q))
+            && row.iter().chain(vector).all(|f| below(f, Self::BOUND))
+    }
+}
+
+/// A polynomial s of s1 or s2, stored as (s, −s, s). Since X²⁵⁶ = −1, every ±Xᵖ·s is then a window
+/// of 256 bytes, and a product with the challenge is a sum of τ windows.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct SmallPoly(pub(super) [i8; 3 * N]);
+
+impl SmallPoly {
+    pub(crate) fn coefficients(&self) -> &[i8; N] {
+        self.window_at(0)
+    }
+
+    /// Fills in the second and third copy once the coefficients are in place.
+    pub(crate) fn mirror(&mut self) {
+        for i in 0..N {
+            self.0[N + i] = self.0[i].wrapping_neg();
+            self.0[2 * N + i] = self.0[i];
+        }
+    }
+
+    /// The product with one term of a challenge.
+    #[inline]
+    pub(super) fn times(&self, term: Term) -> &[i8; N] {
+        self.window_at(2 * N - usize::from(term.0) % (2 * N))
+    }
+
+    #[inline]
+    fn window_at(&self, start: usize) -> &[i8; N] {
+        self.0[start..].first_chunk().expect("windows start in the first two copies")
+    }
+
+    pub(crate) fn widen(&self, out: &mut Poly) {
+        for (wide, &small) in out.0.iter_mut().zip(self.coefficients()) {
+            *wide = small.into();
+        }
+    }
+}
+
+/// The monomial Xᵉ for e in [0, 512). Those from 256 up are the negative terms.
+#[derive(Clone, Copy)]
+pub(super) struct Term(u16);
+
+/// The challenge c as a list of its τ terms. It is public, so kernels may index by it.
+#[derive(Clone)]
+pub(crate) struct Challenge {
+    terms: [Term; Self::MAX_TERMS],
+    len: usize,
+}
+
+impl Challenge {
+    pub(crate) const MAX_TERMS: usize = 60;
+
+    /// The sum of ±Xᵖ over `positions`, which are distinct; bit i of `signs` negates term i.
+    pub(crate) fn new(positions: &[u8], signs: u64) -> Self {
+        let mut terms = [Term(0); Self::MAX_TERMS];
+        let mut signs = signs;
+        for (term, &position) in terms.iter_mut().zip(positions) {
+            *term = Term(u16::from(position) | (signs as u16 & 1) << 8);
+            signs >>= 1;
+        }
+        Self { terms, len: positions.len() }
+    }
+
+    #[inline]
+    pub(super) fn terms(&self) -> &[Term] {
+        &self.terms[..self.len]
+    }
+
+    /// Writes out `factor · c`.
+    pub(crate) fn expand(&self, factor: i32, out: &mut Poly) {
+        *out = Poly::ZERO;
+        for &Term(exponent) in self.terms() {
+            out.0[usize::from(exponent) % N] = factor * (1 - 2 * i32::from(exponent >> 8));
+        }
+    }
+}
+
+/// One polynomial of the hint: coefficient j is bit j % 32 of word j / 32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hint(pub(crate) [u32; N / 32]);
+
+impl Hint {
+    pub(crate) fn set(&mut self, index: u8) {
+        self.0[usize::from(index / 32)] |= 1 << (index % 32);
+    }
+
+    pub(crate) fn weight(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).fold(0, u32::wrapping_add)
+    }
+}
+
+impl Zero for Poly {
+    const ZERO: Self = Self([0; N]);
+}
+
+impl Zero for NttPoly {
+    const ZERO: Self = Self([0; N]);
+}
+
+impl Zero for SmallPoly {
+    const ZERO: Self = Self([0; 3 * N]);
+}
+
+impl Zero for Challenge {
+    const ZERO: Self = Self { terms: [Term(0); Self::MAX_TERMS], len: 0 };
+}
+
+impl Zero for Hint {
+    const ZERO: Self = Self([0; N / 32]);
+}

@@ -1,0 +1,83 @@
+//! The kernels in `asm/`. Each has a Rust twin that it is tested against.
+//!
+//! Why they are sound: each follows the System V convention on every system, saves the callee-saved
+//! registers that it uses, and keeps nothing below the stack pointer. It reads and writes only fixed
+//! offsets within its arguments, and writes each word of the scratch space before reading it. Its one
+//! branch counts rounds, so it cannot fault or take a time that depends on the state.
+
+use core::arch::naked_asm;
+use core::mem::MaybeUninit;
+
+use super::avx2::keccak::{ROTATE_8, ROTATE_56};
+use super::keccak::ROUND_CONSTANTS;
+use crate::backend::State;
+use crate::backend::kernels::Interleaved;
+
+/// What two rounds need. `asm/keccak.s` knows this layout, and stops at an entry of zeros.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct RoundPair {
+    iota: [[u64; 4]; 2],
+    rotate_8: [u8; 32],
+    rotate_56: [u8; 32],
+}
+
+static ROUNDS: [RoundPair; 13] = {
+    let mut pairs = [RoundPair { iota: [[0; 4]; 2], rotate_8: ROTATE_8, rotate_56: ROTATE_56 }; 13];
+    let mut round = 0;
+    while round < 24 {
+        pairs[round / 2].iota[round % 2] = [ROUND_CONSTANTS[round]; 4];
+        round += 1;
+    }
+    pairs
+};
+
+/// Where the states are after each odd round. `asm/keccak.s` knows this layout too.
+#[repr(C, align(32))]
+struct Scratch {
+    four: [[u64; 4]; 25],
+    one: State,
+}
+
+macro_rules! kernel {
+    ($name:ident, $body:literal) => {
+        #[unsafe(naked)]
+        unsafe extern "sysv64" fn $name(
+            one: *mut State,
+            four: *mut Interleaved<4>,
+            scratch: *mut Scratch,
+            rounds: *const RoundPair,
+        ) {
+            naked_asm!(include_str!("../../../asm/keccak.s"), $body, options(raw))
+        }
+    };
+}
+
+kernel!(keccak_x1, "keccak_kernel 1, 0");
+kernel!(keccak_x4, "keccak_kernel 0, 1");
+kernel!(keccak_x5, "keccak_kernel 1, 1");
+
+#[target_feature(enable = "bmi1,bmi2")]
+#[inline]
+pub(super) fn permute(state: &mut State) {
+    let mut scratch = MaybeUninit::uninit();
+    // SAFETY: see the top of the file. This kernel needs BMI and does not touch `four`.
+    unsafe { keccak_x1(state, core::ptr::null_mut(), scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn permute_four(states: &mut Interleaved<4>) {
+    let mut scratch = MaybeUninit::uninit();
+    // SAFETY: see the top of the file. This kernel needs AVX2 and does not touch `one`.
+    unsafe { keccak_x4(core::ptr::null_mut(), states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
+}
+
+#[allow(dead_code)]
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+#[inline]
+pub(crate) fn permute_five(state: &mut State, states: &mut Interleaved<4>) {
+    let mut scratch = MaybeUninit::uninit();
+    // SAFETY: see the top of the file. This kernel needs AVX2 and BMI.
+    unsafe { keccak_x5(state, states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
+}

@@ -1,0 +1,225 @@
+//! Little-endian bit fields. A group of eight fields is one vector and exactly `BITS` bytes.
+
+use core::arch::x86_64::*;
+
+use super::vector::{
+    Vector, halves, largest, load, load_half, load_widened, order_packed_bytes, splat, store, store_half,
+    store_word,
+};
+use crate::backend::{D, Eta, Gamma1, Gamma2, N, Poly, SmallPoly, T0_BYTES, T1_BYTES};
+
+const GROUPS: usize = N / 8;
+/// A shuffle index that gives a zero byte.
+const NONE: u8 = 0x80;
+
+/// How to pack a group once each pair of fields has been joined in a 64-bit lane.
+struct Packing {
+    /// Moves each pair to its place within a byte.
+    shifts: [u64; 4],
+    /// Move the first and the second pair of each half to their bytes. Neighbours can share a byte,
+    /// so one shuffle cannot move both.
+    shuffles: [[u8; 32]; 2],
+}
+
+impl Packing {
+    /// Up to 16 bits, both halves aim at the same 16 bytes; above that each is stored on its own.
+    const fn new(bits: usize) -> Self {
+        assert!(bits <= 16 || (bits <= 28 && bits.is_multiple_of(2)));
+        let mut packing = Self { shifts: [0; 4], shuffles: [[NONE; 32]; 2] };
+        let mut pair = 0;
+        while pair < 4 {
+            let start = 2 * bits * if bits <= 16 { pair } else { pair % 2 };
+            packing.shifts[pair] = start as u64 % 8;
+            let mut byte = 0;
+            while 8 * byte < start % 8 + 2 * bits {
+                packing.shuffles[pair % 2][16 * (pair / 2) + start / 8 + byte] =
+                    (8 * (pair % 2) + byte) as u8;
+                byte += 1;
+            }
+            pair += 1;
+        }
+        packing
+    }
+}
+
+/// Packs `fields(0)`, `fields(8)`, … `fields(248)`, whose lanes are in [0, 2^BITS).
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn pack<const BITS: usize>(bytes: &mut [u8], mut fields: impl FnMut(usize) -> Vector) {
+    let Packing { shifts, shuffles } = const { &Packing::new(BITS) };
+    let gap = 32 - BITS as i64;
+    let mut pack_group = |group: usize, out: &mut [u8]| {
+        let raised = _mm256_sllv_epi32(fields(8 * group), _mm256_set1_epi64x(gap));
+        let pairs = _mm256_sllv_epi64(_mm256_srlv_epi64(raised, _mm256_set1_epi64x(gap)), load(shifts, 0));
+        let (low, high) = halves(_mm256_or_si256(
+            _mm256_shuffle_epi8(pairs, load(&shuffles[0], 0)),
+            _mm256_shuffle_epi8(pairs, load(&shuffles[1], 0)),
+        ));
+        if BITS <= 16 {
+            store_half(out, 0, _mm_or_si128(low, high));
+        } else {
+            store_half(out, 0, low);
+            store_half(out, BITS / 2, high);
+        }
+    };
+
+    // A store runs past its group, so the last groups go by way of a buffer with room to spare.
+    let direct = const { GROUPS - 16usize.div_ceil(BITS) };
+    let bytes = &mut bytes[..GROUPS * BITS];
+    for group in 0..direct {
+        pack_group(group, &mut bytes[BITS * group..]);
+    }
+    let mut tail = [0; 48];
+    for group in direct..GROUPS {
+        pack_group(group, &mut tail[BITS * (group - direct)..]);
+    }
+    bytes[BITS * direct..].copy_from_slice(&tail[..BITS * (GROUPS - direct)]);
+}
+
+/// How to unpack a group from two loads of 16 bytes.
+struct Unpacking {
+    /// Where the high half is loaded from. It ends with the group, if the group is that long.
+    high_start: usize,
+    /// Gathers the four bytes that start with each field's first bit.
+    shuffle: [u8; 32],
+    shifts: [i32; 8],
+}
+
+impl Unpacking {
+    const fn new(bits: usize) -> Self {
+        assert!(bits + 7 <= 32);
+        let mut unpacking = Self { high_start: bits.saturating_sub(16), shuffle: [0; 32], shifts: [0; 8] };
+        let mut i = 0;
+        while i < 32 {
+            let start = bits * (i / 4);
+            // An index past the load wraps around, to a byte that the mask drops.
+            unpacking.shuffle[i] = (start / 8 + i % 4 - unpacking.high_start * (i / 16)) as u8;
+            unpacking.shifts[i / 4] = start as i32 % 8;
+            i += 1;
+        }
+        unpacking
+    }
+}
+
+/// The fields of one group.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn unpack_group<const BITS: usize>(bytes: &[u8], group: usize) -> Vector {
+    let Unpacking { high_start, shuffle, shifts } = const { &Unpacking::new(BITS) };
+    let start = BITS * group;
+    let gathered = if BITS > 16 {
+        let loaded = _mm256_set_m128i(load_half(bytes, start + high_start), load_half(bytes, start));
+        _mm256_shuffle_epi8(loaded, load(shuffle, 0))
+    } else {
+        // The last loads move back so as to end with the bytes.
+        let early = start.saturating_sub(GROUPS * BITS - 16);
+        let loaded = _mm256_broadcastsi128_si256(load_half(bytes, start - early));
+        _mm256_shuffle_epi8(loaded, _mm256_add_epi8(load(shuffle, 0), _mm256_set1_epi8(early as i8)))
+    };
+    _mm256_and_si256(_mm256_srlv_epi32(gathered, load(shifts, 0)), splat((1 << BITS) - 1))
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn unpack<const BITS: usize>(bytes: &[u8], out: &mut Poly, coefficients: impl Fn(Vector) -> Vector) {
+    let bytes = &bytes[..GROUPS * BITS];
+    for group in 0..GROUPS {
+        store(&mut out.0, 8 * group, coefficients(unpack_group::<BITS>(bytes, group)));
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]) {
+    debug_assert!(z.lies_in(1 - gamma1.value()..gamma1.value() + 1));
+    let fields = |at: usize| _mm256_sub_epi32(splat(gamma1.value()), load(&z.0, at));
+    match gamma1 {
+        Gamma1::Pow17 => pack::<18>(bytes, fields),
+        Gamma1::Pow19 => pack::<20>(bytes, fields),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly) {
+    let coefficients = |fields: Vector| _mm256_sub_epi32(splat(gamma1.value()), fields);
+    match gamma1 {
+        Gamma1::Pow17 => unpack::<18>(bytes, y, coefficients),
+        Gamma1::Pow19 => unpack::<20>(bytes, y, coefficients),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) {
+    let fields = |at: usize| _mm256_sub_epi32(splat(eta.value()), load_widened(&s.0, at));
+    match eta {
+        Eta::Two => pack::<3>(bytes, fields),
+        Eta::Four => pack::<4>(bytes, fields),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn unpack_secret(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 {
+    match eta {
+        Eta::Two => unpack_small::<3>(eta, bytes, s),
+        Eta::Four => unpack_small::<4>(eta, bytes, s),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn unpack_small<const BITS: usize>(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 {
+    let bytes = &bytes[..GROUPS * BITS];
+    let mut norms = splat(0);
+    for i in 0..N / 32 {
+        let fields = |group: usize| unpack_group::<BITS>(bytes, 4 * i + group);
+        let packed = _mm256_packus_epi16(
+            _mm256_packus_epi32(fields(0), fields(1)),
+            _mm256_packus_epi32(fields(2), fields(3)),
+        );
+        let coefficients = _mm256_sub_epi8(_mm256_set1_epi8(eta as i8), order_packed_bytes(packed));
+        store(&mut s.0, 32 * i, coefficients);
+        norms = _mm256_max_epu8(norms, _mm256_abs_epi8(coefficients));
+    }
+    // Bring each lane's largest byte to its top.
+    let norms = _mm256_max_epu8(norms, _mm256_slli_epi32::<8>(norms));
+    largest(_mm256_srli_epi32::<24>(_mm256_max_epu8(norms, _mm256_slli_epi32::<16>(norms))))
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn pack_t0(t0: &Poly, bytes: &mut [u8; T0_BYTES]) {
+    pack::<13>(bytes, |at| _mm256_sub_epi32(splat(1 << (D - 1)), load(&t0.0, at)));
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn unpack_t1(bytes: &[u8; T1_BYTES], t1: &mut Poly) {
+    unpack::<10>(bytes, t1, |fields| _mm256_slli_epi32::<{ D as i32 }>(fields));
+}
+
+/// w1Encode of `w1(0)`, `w1(32)`, … `w1(224)`, which are 32 bytes each.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn pack_w1(gamma2: Gamma2, bytes: &mut [u8], w1: impl Fn(usize) -> Vector) {
+    match gamma2 {
+        Gamma2::Over32 => {
+            let bytes = &mut bytes[..Gamma2::Over32.packed_len()];
+            let pairs = |at: usize| _mm256_maddubs_epi16(w1(at), _mm256_set1_epi16(16 << 8 | 1));
+            for i in 0..N / 64 {
+                let packed = _mm256_packus_epi16(pairs(64 * i), pairs(64 * i + 32));
+                store(bytes, 32 * i, _mm256_permute4x64_epi64::<0b11_01_10_00>(packed));
+            }
+        }
+        Gamma2::Over88 => {
+            const LOW_THREE: [i8; 16] = [0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1];
+            let bytes = &mut bytes[..Gamma2::Over88.packed_len()];
+            for i in 0..N / 32 {
+                let pairs = _mm256_maddubs_epi16(w1(32 * i), _mm256_set1_epi16(64 << 8 | 1));
+                let fours = _mm256_madd_epi16(pairs, splat(4096 << 16 | 1));
+                let twelves =
+                    _mm256_shuffle_epi8(fours, _mm256_broadcastsi128_si256(load_half(&LOW_THREE, 0)));
+                let (low, high) =
+                    halves(_mm256_permutevar8x32_epi32(twelves, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7)));
+                store_half(bytes, 24 * i, low);
+                store_word(bytes, 24 * i + 16, high);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The crate's one error type.
+
+use core::fmt;
+
+/// Why an operation failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A key, signature, digest or μ has the wrong number of bytes.
+    #[non_exhaustive]
+    InvalidLength {
+        /// What the bytes were meant to be, in words.
+        what: &'static str,
+        /// The length that it must have.
+        expected: usize,
+        /// The length that was given.
+        actual: usize,
+    },
+    /// The context is longer than the 255 bytes that FIPS 204 allows.
+    #[non_exhaustive]
+    ContextTooLong {
+        /// The length that was given.
+        actual: usize,
+    },
+    /// The signature does not verify. No reason is given, on purpose.
+    InvalidSignature,
+    /// An expanded key's s1 or s2 has a coefficient outside ±η.
+    SecretOutOfRange,
+    /// An expanded key's t0 does not follow from its ρ, s1 and s2.
+    InconsistentT0,
+    /// An expanded key's tr is not the hash of its public key.
+    InconsistentTr,
+    /// The random source failed.
+    Randomness,
+    /// Signing rejected every attempt, which a sound machine does with a chance below 2⁻²⁵⁶.
+    AttemptsExhausted,
+    /// The name is not among [`Backend::NAMES`](crate::Backend::NAMES).
+    UnknownBackend,
+    /// This CPU, or this build, cannot run the backend.
+    UnavailableBackend,
+    /// The name is not that of a [`PreHash`](crate::PreHash).
+    UnknownPreHash,
+}
+
+impl Error {
+    pub(crate) fn check_length(what: &'static str, expected: usize, bytes: &[u8]) -> Result<(), Self> {
+        match bytes.len() {
+            actual if actual == expected => Ok(()),
+            actual => Err(Self::InvalidLength { what, expected, actual }),
+        }
+    }
+
+    pub(crate) fn check_verdict(valid: bool) -> Result<(), Self> {
+        if valid { Ok(()) } else { Err(Self::InvalidSignature) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidLength { what, expected, actual } => {
+                write!(f, "the {what} must be {expected} bytes, not {actual}")
+            }
+            Self::ContextTooLong { actual } => {
+                write!(f, "the context must be at most 255 bytes, not {actual}")
+            }
+            Self::InvalidSignature => f.write_str("the signature does not verify"),
+            Self::SecretOutOfRange => f.write_str("the expanded key's s1 or s2 is out of range"),
+            Self::InconsistentT0 => f.write_str("the expanded key's t0 does not match its s1 and s2"),
+            Self::InconsistentTr => f.write_str("the expanded key's tr is not the hash of its public key"),
+            Self::Randomness => f.write_str("the random source failed"),
+            Self::AttemptsExhausted => f.write_str("signing ran out of attempts"),
+            Self::UnknownBackend => f.write_str("unknown backend: use portable, avx2 or avx512"),
+            Self::UnavailableBackend => {
+                f.write_str("the backend is not available on this CPU or in this build")
+            }
+            Self::UnknownPreHash => f.write_str("unknown hash: use a SHA-2, SHA-3 or SHAKE function"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,61 @@
+//! SampleInBall (Algorithm 29). The challenge is public, even that of a rejected attempt.
+
+use crate::backend::{Challenge, N};
+use crate::params::Params;
+use crate::shake::{Block, Engine, Shake256};
+
+pub(crate) fn sample_in_ball(engine: &mut impl Engine, p: &Params, c_tilde: &[u8]) -> Challenge {
+    let mut sponge = Shake256::new();
+    sponge.absorb(engine, c_tilde);
+    let mut ball = Ball::new(p.tau, sponge.finish(engine));
+    loop {
+        if let Some(c) = ball.challenge() {
+            return c;
+        }
+        ball.draw(sponge.squeeze(engine));
+    }
+}
+
+/// The standard's shuffle, keeping track of where each term is so that nothing has to search c.
+pub(super) struct Ball {
+    tau: usize,
+    signs: u64,
+    placed: usize,
+    /// The number of the term at each position. Terms count from 1, and 0 is an empty position.
+    term_at: [u8; N],
+    /// The position of each term. Entry 0 absorbs the moves of empty positions.
+    position_of: [u8; 64],
+}
+
+impl Ball {
+    /// Starts from the first block of H(c̃).
+    #[inline(always)]
+    pub(super) fn new(tau: usize, block: &Block) -> Self {
+        let (signs, draws) = block.split_first_chunk().expect("a block has over eight bytes");
+        let mut ball =
+            Self { tau, signs: u64::from_le_bytes(*signs), placed: 0, term_at: [0; N], position_of: [0; 64] };
+        ball.draw(draws);
+        ball
+    }
+
+    pub(super) fn draw(&mut self, draws: &[u8]) {
+        let mut placed = self.placed;
+        for &j in draws {
+            let Ok(i) = u8::try_from(N - self.tau + placed) else { break };
+            if j <= i {
+                placed += 1;
+                let displaced = self.term_at[usize::from(j)];
+                self.term_at[usize::from(i)] = displaced;
+                self.position_of[usize::from(displaced % 64)] = i;
+                self.term_at[usize::from(j)] = placed as u8;
+                self.position_of[placed % 64] = j;
+            }
+        }
+        self.placed = placed;
+    }
+
+    /// The challenge, once all τ terms are placed.
+    pub(super) fn challenge(&self) -> Option<Challenge> {
+        (self.placed == self.tau).then(|| Challenge::new(&self.position_of[1..=self.tau], self.signs))
+    }
+}

@@ -1,0 +1,196 @@
+//! Verification (Algorithm 8). Everything here is public.
+//!
+//! Line 9 is computed as one product, (Â | NTT(t1·2ᵈ)) ∘ (NTT(z), NTT(−c)), a row at a time. The
+//! rows come from a [`Matrix`]: sampled as they are needed, or kept in a prepared key.
+
+use super::Digest;
+use super::challenge::sample_in_ball;
+use super::encode::{PublicKeyFields, SignatureFields};
+use super::expand::ExpandA;
+use super::message::Message;
+use crate::backend::{Challenge, Kernels, NttPoly, Poly, T1_BYTES};
+use crate::params::{MAX_L, Params};
+use crate::secret::Zero;
+use crate::shake::{Engine, Scheduler, Serial, Shake256, hash};
+
+/// ML-DSA.Verify_internal.
+fn verify<B: Kernels>(
+    b: B,
+    p: &Params,
+    matrix: &mut impl Matrix,
+    message: Message<'_>,
+    signature: &[u8],
+) -> bool {
+    let signature = SignatureFields::split(p, signature); // 2
+    let mu = match message {
+        Message::Formatted(message) => {
+            let tr = matrix.tr(); // 6
+            message.mu(matrix.engine(), &tr) // 7
+        }
+        Message::Mu(mu) => *mu,
+    };
+    let c = sample_in_ball(matrix.engine(), p, signature.c_tilde); // 8
+
+    let mut c_tilde = Shake256::new();
+    c_tilde.absorb(matrix.engine(), &mu);
+    let well_formed =
+        recover_w1(b, p, matrix, signature, &c, |matrix, _, w1| c_tilde.absorb(matrix.engine(), w1));
+    well_formed && c_tilde.finish(matrix.engine()).starts_with(signature.c_tilde) // 12, 13
+}
+
+/// Lines 9 and 10: passes each polynomial of w1′ to `emit`, encoded, with its index. Returns false
+/// if the hint is malformed (line 3) or z is too large (line 13).
+pub(super) fn recover_w1<B: Kernels, M: Matrix>(
+    b: B,
+    p: &Params,
+    matrix: &mut M,
+    signature: SignatureFields<'_>,
+    c: &Challenge,
+    mut emit: impl FnMut(&mut M, usize, &[u8]),
+) -> bool {
+    let Some(hints) = signature.hints(p) else { return false };
+    let mut f = Poly::ZERO;
+    let mut vector = <[NttPoly; MAX_L + 1]>::ZERO;
+    for (j, z_hat) in vector[..p.l].iter_mut().enumerate() {
+        signature.z(b, p, j, &mut f);
+        if b.norm(&f) >= p.gamma1.value() - p.beta {
+            return false;
+        }
+        b.ntt(&f, z_hat);
+    }
+    c.expand(-1, &mut f);
+    b.ntt(&f, &mut vector[p.l]);
+
+    let w1 = &mut [0; 192][..p.gamma2.packed_len()];
+    for (i, h) in hints[..p.k].iter().enumerate() {
+        matrix.multiply_row(i, &vector[..=p.l], &mut f); // 9
+        b.use_hint(p.gamma2, h, &f, w1); // 10
+        emit(matrix, i, w1);
+    }
+    true
+}
+
+/// A public key as the rows of (Â | NTT(t1·2ᵈ)), and the engine to hash on meanwhile.
+pub(super) trait Matrix {
+    fn engine(&mut self) -> &mut impl Engine;
+
+    fn tr(&mut self) -> Digest;
+
+    /// NTT⁻¹(row i ∘ vector). Rows are asked for once each, in order.
+    fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
+}
+
+/// Three rows of the largest set: what the spare lanes sample while tr and μ are hashed.
+pub(super) type RowRing = [NttPoly; 3 * (MAX_L + 1)];
+
+/// Verifies from the public key's bytes, without the heap.
+#[inline(never)]
+pub(crate) fn verify_once<B: Kernels>(
+    b: B,
+    p: &Params,
+    pk: &[u8],
+    message: Message<'_>,
+    signature: &[u8],
+) -> bool {
+    let mut ring = RowRing::ZERO;
+    verify(b, p, &mut Streamed::new(b, p, pk, &mut ring), message, signature)
+}
+
+/// Rows sampled on demand, with the hashes running in a lane beside them.
+pub(super) struct Streamed<'a, B: Kernels> {
+    b: B,
+    l: usize,
+    pk: &'a [u8],
+    t1: &'a [[u8; T1_BYTES]],
+    lanes: Scheduler<B, ExpandA<'a>>,
+}
+
+impl<'a, B: Kernels> Streamed<'a, B> {
+    #[inline(always)]
+    pub(super) fn new(b: B, p: &Params, pk: &'a [u8], rows: &'a mut [NttPoly]) -> Self {
+        let PublicKeyFields { rho, t1 } = PublicKeyFields::split(pk); // 1
+        Self { b, l: p.l, pk, t1, lanes: Scheduler::new(b, ExpandA::new(p, rho, rows, p.l + 1)) } // 5
+    }
+
+    fn row(&mut self, i: usize, scratch: &mut Poly) -> &[NttPoly] {
+        self.lanes.complete((i + 1) * self.l);
+        let row = self.lanes.queue.row(i);
+        self.b.unpack_t1(&self.t1[i], scratch);
+        self.b.ntt(scratch, &mut row[self.l]);
+        row
+    }
+}
+
+impl<B: Kernels> Matrix for Streamed<'_, B> {
+    fn engine(&mut self) -> &mut impl Engine {
+        &mut self.lanes
+    }
+
+    fn tr(&mut self) -> Digest {
+        hash(&mut self.lanes, &[self.pk])
+    }
+
+    fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {
+        self.b.inner_product(self.row(i, out), vector, out);
+        self.lanes.queue.release_row();
+    }
+}
+
+/// Everything that verification needs and that depends on the key alone.
+#[cfg(feature = "alloc")]
+#[derive(Clone)]
+pub(crate) struct PreparedKey {
+    pub(crate) tr: Digest,
+    rows: alloc::boxed::Box<[NttPoly]>,
+}
+
+#[cfg(feature = "alloc")]
+impl PreparedKey {
+    pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
+        let mut rows = super::keygen::zeroed(p.k * (p.l + 1));
+        let mut matrix = Streamed::new(b, p, pk, &mut rows);
+        let tr = matrix.tr();
+        let mut scratch = Poly::ZERO;
+        for i in 0..p.k {
+            matrix.row(i, &mut scratch);
+        }
+        Self { tr, rows }
+    }
+
+    #[inline(never)]
+    pub(crate) fn verify<B: Kernels>(
+        &self,
+        b: B,
+        p: &Params,
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> bool {
+        verify(b, p, &mut self.matrix(b), message, signature)
+    }
+
+    pub(super) fn matrix<B: Kernels>(&self, b: B) -> impl Matrix {
+        Cached { key: self, engine: Serial(b) }
+    }
+}
+
+#[cfg(feature = "alloc")]
+struct Cached<'a, B> {
+    key: &'a PreparedKey,
+    engine: Serial<B>,
+}
+
+#[cfg(feature = "alloc")]
+impl<B: Kernels> Matrix for Cached<'_, B> {
+    fn engine(&mut self) -> &mut impl Engine {
+        &mut self.engine
+    }
+
+    fn tr(&mut self) -> Digest {
+        self.key.tr
+    }
+
+    fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {
+        let row = &self.key.rows[i * vector.len()..][..vector.len()];
+        self.engine.0.inner_product(row, vector, out);
+    }
+}

@@ -1,0 +1,65 @@
+//! ML-DSA (FIPS 204) signatures, with hand-written AVX2 chosen at run time and a portable fallback.
+//!
+//! ```
+//! use mldsa_simd::{MlDsa87, Signature, SigningKey, VerifyingKey};
+//!
+//! let key = SigningKey::<MlDsa87>::generate()?;
+//! let signature = key.sign(b"message", b"context")?;
+//!
+//! let public = VerifyingKey::<MlDsa87>::from_bytes(key.verifying_key().as_bytes())?;
+//! let signature = Signature::<MlDsa87>::from_bytes(signature.as_bytes())?;
+//! public.verify(b"message", b"context", &signature)?;
+//! # Ok::<(), mldsa_simd::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Generate, import and sign | [`SigningKey`] |
+//! | Verify once, without the heap | [`VerifyingKey`] |
+//! | Verify often under one key | [`PreparedVerifyingKey`] |
+//! | Stream a message, pre-hash it, or hash it elsewhere | [`Mu`], [`MuHasher`] |
+//! | See or choose the kernels | [`Backend`] |
+
+#![no_std]
+// Without `alloc` nothing signs, so the signing kernels have no caller.
+#![cfg_attr(not(feature = "alloc"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod backend;
+mod error;
+mod fips204;
+mod message;
+mod params;
+mod prehash;
+#[cfg(feature = "alloc")]
+mod prepared_key;
+mod secret;
+mod shake;
+mod signature;
+#[cfg(feature = "alloc")]
+mod signing_key;
+mod verifying_key;
+
+pub mod hazmat;
+#[cfg(feature = "_internals")]
+#[doc(hidden)]
+pub mod internals;
+pub mod precompile;
+
+pub use backend::Backend;
+pub use error::Error;
+pub use message::{Key, Mu, MuHasher};
+pub use params::{MlDsa44, MlDsa65, MlDsa87, ParameterSet};
+pub use prehash::PreHash;
+#[cfg(feature = "alloc")]
+pub use prepared_key::PreparedVerifyingKey;
+pub use rand_core;
+pub use signature::Signature;
+#[cfg(feature = "alloc")]
+pub use signing_key::SigningKey;
+pub use verifying_key::VerifyingKey;
+pub use zeroize::Zeroizing;

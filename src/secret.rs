@@ -1,0 +1,98 @@
+//! Wiping secrets, and the one gate through which a value derived from them becomes public.
+
+use zeroize::{optimization_barrier, zeroize_stack};
+
+/// Plain data with an all-zero value.
+pub(crate) trait Zero: Sized {
+    const ZERO: Self;
+}
+
+impl Zero for u8 {
+    const ZERO: Self = 0;
+}
+
+impl<T: Zero, const N: usize> Zero for [T; N] {
+    const ZERO: Self = [T::ZERO; N];
+}
+
+/// Overwrites `secrets` at `memset` speed. `Zeroize` would take one volatile store per coefficient.
+pub(crate) fn wipe<T: Zero>(secrets: &mut [T]) {
+    for secret in secrets.iter_mut() {
+        *secret = T::ZERO;
+    }
+    optimization_barrier(secrets);
+}
+
+/// How deep an operation's frames reach, its separately wiped workspace aside.
+const STACK_DEPTH: usize = if cfg!(unoptimized) { 96 << 10 } else { 10 << 10 };
+
+/// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.
+#[inline(always)]
+pub(crate) fn wiping_stack<T>(operation: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
+        operation()
+    }
+
+    let result = in_own_frame(operation);
+    zeroize_stack::<STACK_DEPTH>();
+    result
+}
+
+/// Declares `value` public, so that code may branch on it or index by it. Each call says why.
+#[inline(always)]
+pub(crate) fn declassify<T>(mut value: T) -> T {
+    declassify_in_place(&mut value);
+    value
+}
+
+/// [`declassify`] for data that is too large to move.
+#[inline(always)]
+pub(crate) fn declassify_in_place<T: ?Sized>(value: &mut T) {
+    memcheck::mark_defined(value);
+}
+
+/// Requests to valgrind's memcheck, which reports any branch or address that depends on undefined
+/// memory. The constant-time check marks secrets undefined; in other builds these do nothing.
+pub(crate) mod memcheck {
+    const MAKE_MEM_UNDEFINED: usize = 0x4d43_0001;
+    const MAKE_MEM_DEFINED: usize = 0x4d43_0002;
+
+    #[cfg_attr(not(feature = "_internals"), allow(dead_code))]
+    pub(crate) fn mark_undefined<T: ?Sized>(value: &T) {
+        request(MAKE_MEM_UNDEFINED, core::ptr::from_ref(value).cast(), size_of_val(value));
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_defined<T: ?Sized>(value: &mut T) {
+        let len = size_of_val(value);
+        // A mutable pointer makes the compiler reload the value, not reuse a tainted register.
+        request(MAKE_MEM_DEFINED, core::ptr::from_mut(value).cast(), len);
+    }
+
+    #[cfg(feature = "_internals")]
+    pub(crate) fn mark_shared_defined(bytes: &[u8]) {
+        request(MAKE_MEM_DEFINED, bytes.as_ptr(), bytes.len());
+    }
+
+    #[cfg(not(all(mldsa_valgrind, target_arch = "x86_64")))]
+    #[inline(always)]
+    fn request(_code: usize, _address: *const u8, _len: usize) {}
+
+    #[cfg(all(mldsa_valgrind, target_arch = "x86_64"))]
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    fn request(code: usize, address: *const u8, len: usize) {
+        let arguments = [code, address.expose_provenance(), len, 0, 0, 0];
+        // SAFETY: the rotations add up to 128 bits and the exchange swaps a register with itself,
+        // so a CPU changes only the flags. Valgrind reads the six words and writes rdx.
+        unsafe {
+            core::arch::asm!(
+                "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+                in("rax") arguments.as_ptr(),
+                inout("rdx") 0usize => _,
+                options(nostack),
+            );
+        }
+    }
+}

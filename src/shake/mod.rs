@@ -1,0 +1,12 @@
+//! SHAKE (FIPS 202): a serial sponge, and a scheduler that keeps the vector lanes busy.
+
+mod scheduler;
+mod sponge;
+
+pub(crate) use scheduler::{Job, Lane, Queue, Scheduler};
+pub(crate) use sponge::{Block, Engine, Serial, Shake256, hash};
+
+/// SHAKE's domain bits and the first bit of the padding.
+const PAD_FIRST: u8 = 0x1f;
+/// The last bit of the padding, in the block's last byte.
+const PAD_LAST: u8 = 0x80;

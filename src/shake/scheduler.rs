@@ -1,0 +1,216 @@
+//! Keeps every Keccak lane busy.
+//!
+//! A [`Queue`] holds independent SHAKE jobs, such as the entries of the matrix. The scheduler gives
+//! each free lane the next job. It is also an [`Engine`]: a serial hash that runs on it borrows one
+//! lane, and the queue advances in the others for nothing.
+
+use core::iter::once;
+
+use super::{Block, Engine, PAD_FIRST, PAD_LAST, Serial};
+use crate::backend::{Kernels, SHAKE256_WORDS, State, States};
+use crate::secret::Zero;
+
+const MAX_LANES: usize = 8;
+
+/// One lane of the interleaved states.
+pub(crate) struct Lane<'a, S> {
+    pub(crate) states: &'a mut S,
+    pub(crate) index: usize,
+}
+
+impl<S: States> Lane<'_, S> {
+    /// Sets up SHAKE(seed ‖ nonce) with a block of `rate` words, ready for its first permutation.
+    #[inline(always)]
+    pub(crate) fn seed<const LEN: usize>(&mut self, rate: usize, seed: &[u8; LEN], nonce: u16) {
+        let mut state: State = [0; 25];
+        for (word, bytes) in state.iter_mut().zip(seed.as_chunks().0) {
+            *word = u64::from_le_bytes(*bytes);
+        }
+        state[LEN / 8] = u64::from(nonce) | u64::from(PAD_FIRST) << 16;
+        state[rate - 1] = u64::from(PAD_LAST) << 56;
+        self.write(&state);
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&mut self, state: &State) {
+        for (i, &word) in state.iter().enumerate() {
+            *self.states.word_mut(self.index, i) = word;
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, state: &mut State) {
+        for (i, word) in state.iter_mut().enumerate() {
+            *word = self.states.word(self.index, i);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn absorb(&mut self, block: &Block) {
+        for (i, bytes) in block.as_chunks().0.iter().enumerate() {
+            *self.states.word_mut(self.index, i) ^= u64::from_le_bytes(*bytes);
+        }
+    }
+
+    /// Copies out the first `LEN` bytes of a block of SHAKE256.
+    #[inline(always)]
+    pub(crate) fn squeeze<const LEN: usize>(&self, out: &mut [u8; LEN]) {
+        const { assert!(LEN.is_multiple_of(8) && LEN <= 8 * SHAKE256_WORDS) };
+        for (i, bytes) in out.as_chunks_mut().0.iter_mut().enumerate() {
+            *bytes = self.states.word(self.index, i).to_le_bytes();
+        }
+    }
+}
+
+/// A job that has a lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Job {
+    /// Its place in the queue.
+    pub(crate) index: usize,
+    /// Starts at zero, and is the queue's to count with.
+    pub(crate) progress: usize,
+}
+
+/// Jobs numbered from zero. They start in order and may end in any order.
+pub(crate) trait Queue<B: Kernels> {
+    /// How many jobs may have been started by now. It grows as the caller makes room for results.
+    fn limit(&self) -> usize;
+
+    /// Fills `lane` with the state that the job's first permutation starts from.
+    fn start(&mut self, job: &mut Job, lane: Lane<'_, B::States>);
+
+    /// Continues after a permutation, and tells whether the job has ended.
+    fn resume(&mut self, b: B, job: &mut Job, lane: Lane<'_, B::States>) -> bool;
+}
+
+/// Runs a queue. It does not wipe itself: run secret jobs inside `secret::wiping_stack`.
+pub(crate) struct Scheduler<B: Kernels, Q> {
+    pub(crate) queue: Q,
+    backend: B,
+    states: B::States,
+    jobs: [Option<Job>; MAX_LANES],
+    started: usize,
+    /// A job that gave up its lane to a serial hash. It has the first claim on a free one.
+    parked: Option<Job>,
+    parked_state: State,
+}
+
+impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
+    const LANES: usize = {
+        assert!(B::States::LANES <= MAX_LANES);
+        B::States::LANES
+    };
+
+    #[inline(always)]
+    pub(crate) fn new(backend: B, queue: Q) -> Self {
+        Self {
+            queue,
+            backend,
+            states: B::States::ZERO,
+            jobs: [None; MAX_LANES],
+            started: 0,
+            parked: None,
+            parked_state: [0; 25],
+        }
+    }
+
+    /// Runs until the first `count` jobs have ended. `count` is within the queue's limit.
+    pub(crate) fn complete(&mut self, count: usize) {
+        assert!(count <= self.queue.limit(), "waiting for a job that may not start");
+        while self.started < count || self.unfinished().any(|job| job.index < count) {
+            self.fill_lanes(None);
+            self.permute_busy_lanes();
+            self.resume_jobs();
+        }
+    }
+
+    fn unfinished(&self) -> impl Iterator<Item = &Job> {
+        self.jobs[..Self::LANES].iter().chain(once(&self.parked)).flatten()
+    }
+
+    fn has_work(&self) -> bool {
+        self.started < self.queue.limit() || self.unfinished().next().is_some()
+    }
+
+    fn lane(&mut self, index: usize) -> Lane<'_, B::States> {
+        Lane { states: &mut self.states, index }
+    }
+
+    #[inline(always)]
+    fn fill_lanes(&mut self, borrowed: Option<usize>) {
+        for index in 0..Self::LANES {
+            if self.jobs[index].is_none() && borrowed != Some(index) {
+                self.fill_lane(index);
+            }
+        }
+    }
+
+    fn fill_lane(&mut self, index: usize) {
+        let mut lane = Lane { states: &mut self.states, index };
+        if let Some(job) = self.parked.take() {
+            lane.write(&self.parked_state);
+            self.jobs[index] = Some(job);
+        } else if self.started < self.queue.limit() {
+            let job = self.jobs[index].insert(Job { index: self.started, progress: 0 });
+            self.queue.start(job, lane);
+            self.started += 1;
+        }
+    }
+
+    fn permute_busy_lanes(&mut self) {
+        let mut busy = (0..Self::LANES).filter(|&index| self.jobs[index].is_some());
+        match (busy.next(), busy.next()) {
+            // A lone state is faster on the integer units.
+            (Some(index), None) if Self::LANES > 1 => {
+                let mut state: State = [0; 25];
+                self.lane(index).read(&mut state);
+                self.backend.permute(&mut state);
+                self.lane(index).write(&state);
+            }
+            _ => self.backend.permute_lanes(&mut self.states),
+        }
+    }
+
+    #[inline(always)]
+    fn resume_jobs(&mut self) {
+        for (index, slot) in self.jobs[..Self::LANES].iter_mut().enumerate() {
+            let lane = Lane { states: &mut self.states, index };
+            if slot.as_mut().is_some_and(|job| self.queue.resume(self.backend, job, lane)) {
+                *slot = None;
+            }
+        }
+    }
+
+    /// Returns a free lane, parking the job that is needed last if there is none.
+    fn borrow_lane(&mut self) -> usize {
+        let urgency = |&index: &usize| self.jobs[index].map_or(usize::MAX, |job| job.index);
+        let index = (0..Self::LANES).max_by_key(urgency).unwrap_or(0);
+        if let Some(job) = self.jobs[index].take() {
+            // The lane that the last hash returned stays free until the parked job has one.
+            debug_assert!(self.parked.is_none());
+            Lane { states: &mut self.states, index }.read(&mut self.parked_state);
+            self.parked = Some(job);
+        }
+        index
+    }
+}
+
+impl<B: Kernels, Q: Queue<B>> Engine for Scheduler<B, Q> {
+    fn absorb<'a>(&mut self, state: &mut State, mut blocks: impl Iterator<Item = &'a Block>) {
+        if Self::LANES > 1 && self.has_work() {
+            let borrowed = self.borrow_lane();
+            self.lane(borrowed).write(state);
+            for block in blocks.by_ref() {
+                self.lane(borrowed).absorb(block);
+                self.fill_lanes(Some(borrowed));
+                self.backend.permute_lanes(&mut self.states);
+                self.resume_jobs();
+                if !self.has_work() {
+                    break;
+                }
+            }
+            self.lane(borrowed).read(state);
+        }
+        Serial(self.backend).absorb(state, blocks);
+    }
+}
