@@ -1,0 +1,57 @@
+//! The clock, and the statistic that every lane gets.
+
+use std::arch::x86_64::{_mm_lfence, _rdtsc};
+
+use anyhow::{Result, ensure};
+
+use crate::field::Field;
+use crate::job::Output;
+
+/// Calls between two readings of the clock.
+const BLOCK: usize = 32;
+/// Only signing varies much with its input, so the other jobs take every fourth turn.
+const STEADY_STRIDE: usize = 4;
+
+/// Keeps the process on one core, and tells which.
+pub fn pin() -> Option<usize> {
+    let core = core_affinity::get_core_ids()?.pop()?;
+    core_affinity::set_for_current(core).then_some(core.id)
+}
+
+fn ticks() -> u64 {
+    // SAFETY: every x86-64 CPU has both instructions.
+    unsafe {
+        _mm_lfence();
+        _rdtsc()
+    }
+}
+
+/// Each lane's mean ticks an operation.
+///
+/// The lanes take turns, a block each, so that drift hits all alike. Each block counts with its
+/// fastest pass: that drops disturbances, yet keeps every message in the mean.
+pub fn measure(field: &Field, messages: usize, passes: usize) -> Result<Vec<f64>> {
+    let turns = messages.div_ceil(BLOCK);
+    let mut fastest = vec![vec![None::<u64>; turns]; field.lanes.len()];
+    let mut out = Output::new();
+    for _ in 0..passes {
+        for turn in 0..turns {
+            for (lane, fastest) in field.lanes.iter().zip(&mut fastest) {
+                if !lane.job.signs() && turn % STEADY_STRIDE != 0 {
+                    continue;
+                }
+                let items = turn * BLOCK..(turn + 1) * BLOCK;
+                let start = ticks();
+                let accepted = lane.job.run(&*lane.contender, &field.inputs, items, &mut out);
+                let spent = ticks() - start;
+                ensure!(accepted, "{} refused a valid signature", lane.who.name());
+                fastest[turn] = Some(fastest[turn].map_or(spent, |best| best.min(spent)));
+            }
+        }
+    }
+    let mean = |blocks: &Vec<Option<u64>>| {
+        let blocks = blocks.iter().flatten();
+        blocks.clone().sum::<u64>() as f64 / (blocks.count() * BLOCK) as f64
+    };
+    Ok(fastest.iter().map(mean).collect())
+}
