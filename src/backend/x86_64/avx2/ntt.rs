@@ -138,10 +138,11 @@ type Eight = [Vector; 8];
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn load_eight(f: &[i32; N], start: usize, step: usize) -> Eight {
+fn load_eight<const STEP: usize>(f: &[i32; N], start: usize) -> Eight {
+    let f = &f[start..][..7 * STEP + 8];
     let mut v = [splat(0); 8];
     for (i, v) in v.iter_mut().enumerate() {
-        *v = load(f, start + step * i);
+        *v = load(f, STEP * i);
     }
     v
 }
@@ -200,7 +201,7 @@ pub(super) fn forward(f: &Poly, out: &mut NttPoly) {
     debug_assert!(f.lies_in(1 - Q..Q));
     let Tables { outer, inner, correction } = &FORWARD;
     for column in 0..4 {
-        let mut v = load_eight(&f.0, 8 * column, 32);
+        let mut v = load_eight::<32>(&f.0, 8 * column);
         forward_layer::<4>(&mut v, &outer[0]);
         forward_layer::<2>(&mut v, &outer[1]);
         forward_layer::<1>(&mut v, &outer[2]);
@@ -209,7 +210,7 @@ pub(super) fn forward(f: &Poly, out: &mut NttPoly) {
         }
     }
     for (quarter, layers) in inner.iter().enumerate() {
-        let mut v = load_eight(&out.0, 64 * quarter, 8);
+        let mut v = load_eight::<8>(&out.0, 64 * quarter);
         forward_layer::<2>(&mut v, &layers[0]);
         forward_layer::<1>(&mut v, &layers[1]);
         swap_halves(&mut v);
@@ -233,7 +234,7 @@ fn inverse(f: &mut Poly) {
     static SCALE: Factors = Factors::new([INVERSE_SCALE; 8]);
     let Tables { outer, inner, correction } = &INVERSE;
     for (quarter, layers) in inner.iter().enumerate() {
-        let mut v = load_eight(&f.0, 64 * quarter, 8);
+        let mut v = load_eight::<8>(&f.0, 64 * quarter);
         swap_halves(&mut v);
         deinterleave(&mut v);
         inverse_layer::<1>(&mut v, &layers[4]);
@@ -252,7 +253,7 @@ fn inverse(f: &mut Poly) {
         }
     }
     for column in 0..4 {
-        let mut v = load_eight(&f.0, 8 * column, 32);
+        let mut v = load_eight::<32>(&f.0, 8 * column);
         inverse_layer::<1>(&mut v, &outer[2]);
         inverse_layer::<2>(&mut v, &outer[1]);
         inverse_layer::<4>(&mut v, &outer[0]);
