@@ -40,6 +40,16 @@ pub enum Error {
     UnavailableBackend,
     /// The name is not that of a [`PreHash`](crate::PreHash).
     UnknownPreHash,
+    /// The name is not that of a parameter set.
+    UnknownParameterSet,
+    /// A key or signature has a length that no parameter set has.
+    #[non_exhaustive]
+    UnknownLength {
+        /// What the bytes were meant to be, in words.
+        what: &'static str,
+        /// The length that was given.
+        actual: usize,
+    },
 }
 
 impl Error {
@@ -75,6 +85,8 @@ impl fmt::Display for Error {
                 f.write_str("the backend is not available on this CPU or in this build")
             }
             Self::UnknownPreHash => f.write_str("unknown hash: use a SHA-2, SHA-3 or SHAKE function"),
+            Self::UnknownParameterSet => f.write_str("unknown parameter set: use 44, 65 or 87"),
+            Self::UnknownLength { what, actual } => write!(f, "no ML-DSA {what} is {actual} bytes long"),
         }
     }
 }

@@ -29,6 +29,8 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "any-set")]
+mod any_set;
 mod backend;
 mod error;
 mod fips204;
@@ -50,6 +52,8 @@ pub mod hazmat;
 pub mod internals;
 pub mod precompile;
 
+#[cfg(feature = "any-set")]
+pub use any_set::*;
 pub use backend::Backend;
 pub use error::Error;
 pub use message::{Key, Mu, MuHasher};

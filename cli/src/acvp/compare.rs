@@ -1,0 +1,52 @@
+//! Holding our answers against the expected ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model::{Answer, Response};
+
+/// The outcome for one vector set. Every case on either side is counted once.
+pub struct Comparison {
+    /// How many cases agree.
+    pub passed: usize,
+    /// A line for each other case, with its IDs and what is wrong.
+    pub failures: Vec<String>,
+}
+
+/// Compares cases by their IDs, in whatever order they come.
+pub fn compare(ours: &Response, expected: &Response) -> Comparison {
+    let (ours, expected) = (by_id(ours), by_id(expected));
+    let ids: BTreeSet<_> = ours.keys().chain(expected.keys()).collect();
+    let failures: Vec<_> = ids
+        .iter()
+        .filter_map(|&id| {
+            let fault = match (ours.get(id).map(Vec::as_slice), expected.get(id).map(Vec::as_slice)) {
+                (Some([ours]), Some([expected])) => difference(ours, expected)?,
+                (None, _) => "is not in the prompt",
+                (_, None) => "has no expected result",
+                _ => "appears more than once",
+            };
+            Some(format!("tgId {} tcId {}: {fault}", id.0, id.1))
+        })
+        .collect();
+    Comparison { passed: ids.len() - failures.len(), failures }
+}
+
+fn by_id(response: &Response) -> BTreeMap<(u64, u64), Vec<&Answer>> {
+    let mut answers = BTreeMap::<_, Vec<_>>::new();
+    for group in &response.test_groups {
+        for answer in &group.tests {
+            answers.entry((group.tg_id, answer.tc_id)).or_default().push(answer);
+        }
+    }
+    answers
+}
+
+fn difference(ours: &Answer, expected: &Answer) -> Option<&'static str> {
+    let fields = [
+        (ours.pk != expected.pk, "pk differs"),
+        (ours.sk != expected.sk, "sk differs"),
+        (ours.signature != expected.signature, "signature differs"),
+        (ours.test_passed != expected.test_passed, "testPassed differs"),
+    ];
+    fields.into_iter().find_map(|(differs, fault)| differs.then_some(fault))
+}

@@ -1,0 +1,65 @@
+//! Inputs named on the command line, where `-` is standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use same_file::Handle;
+
+use super::Bytes;
+
+pub const MIB: usize = 1 << 20;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// How messages refer to an input.
+pub fn name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+/// An open input. It is unbuffered, so no copy of a secret stays behind.
+pub struct Source {
+    file: File,
+    /// The length of a regular file. Pipes have none.
+    pub len: Option<u64>,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = if is_standard_stream(path) {
+            Handle::stdin()?.as_file().try_clone()?
+        } else {
+            File::open(path)?
+        };
+        let metadata = file.metadata().ok();
+        ensure!(!metadata.as_ref().is_some_and(|m| m.is_dir()), "is a folder, not a file");
+        Ok(Self { file, len: metadata.filter(|m| m.is_file()).map(|m| m.len()) })
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer)
+    }
+}
+
+/// Reads a whole input of at most `limit` bytes and parses it. Errors name the input.
+pub fn load<T>(path: &Path, limit: usize, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let read = || {
+        let source = Source::open(path)?;
+        let too_large = || format!("is over the limit of {} MiB", limit / MIB);
+        let len = source.len.unwrap_or(0);
+        ensure!(len <= limit as u64, too_large());
+        // Growing a vector leaves a copy behind, so a secret gets all the room it may need.
+        let mut bytes = Bytes::new(Vec::with_capacity(MIB.max(len as usize) + 1));
+        source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= limit, too_large());
+        parse(&bytes)
+    };
+    read().with_context(|| name(path))
+}

@@ -1,0 +1,101 @@
+use std::{fs::File, io::Write};
+
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, project_root, saved_forms};
+
+pub fn shipped(mode: &str, name: &str) -> Value {
+    let file = File::open(project_root().join(format!("kat/acvp/{mode}/{name}.json.gz"))).unwrap();
+    serde_json::from_reader(std::io::BufReader::new(GzDecoder::new(file))).unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn respond(prompt: impl AsRef<[u8]>) -> Value {
+    serde_json::from_slice(&Folder::new().pipe("acvp -", prompt.as_ref()).ok()).unwrap()
+}
+
+#[test]
+fn a_response_equals_the_expected_results() {
+    let folder = Folder::new();
+    for mode in ["keyGen", "sigGen", "sigVer"] {
+        folder.write("prompt.json", shipped(mode, "prompt").to_string());
+        assert!(folder.run("acvp prompt.json --out response.json").ok().is_empty());
+        let response: Value = serde_json::from_slice(&folder.read("response.json")).unwrap();
+        assert!(response == shipped(mode, "expectedResults"), "{mode}");
+    }
+}
+
+#[test]
+fn the_live_servers_wrapping_is_kept() {
+    let wrap = |name| json!([{"acvVersion": "1.0"}, shipped("keyGen", name)]);
+    assert!(respond(wrap("prompt").to_string()) == wrap("expectedResults"));
+}
+
+#[test]
+fn prompts_are_read_as_people_save_them() {
+    let mut prompt = shipped("keyGen", "prompt");
+    prompt["comment"] = json!({"unknown": "é"});
+    let seed = &mut prompt["testGroups"][0]["tests"][0]["seed"];
+    *seed = json!(format!("0x{} ", seed.as_str().unwrap().to_lowercase()));
+    let expected = shipped("keyGen", "expectedResults");
+    for (form, file) in saved_forms(&format!("{prompt:#}\n")) {
+        assert!(respond(&file) == expected, "{form}");
+        assert!(respond(gzip(&file)) == expected, "{form}, gzipped");
+    }
+}
+
+#[test]
+fn wrong_lengths_do_not_verify() {
+    for (field, value) in [("pk", "00".into()), ("signature", String::new()), ("context", "00".repeat(256))] {
+        let mut prompt = shipped("sigVer", "prompt");
+        prompt["testGroups"][0]["tests"][0][field] = json!(value);
+        let response = respond(prompt.to_string());
+        assert_eq!(response["testGroups"][0]["tests"][0]["testPassed"], false, "{field}");
+    }
+}
+
+#[test]
+fn a_bad_prompt_is_named_with_its_cause() {
+    let good = shipped("sigGen", "prompt");
+    let changed = |pointer: &str, value: Value| {
+        let mut prompt = good.clone();
+        *prompt.pointer_mut(pointer).unwrap() = value;
+        prompt.to_string().into_bytes()
+    };
+    let folder = Folder::new();
+    for (file, cause) in [
+        (Vec::new(), "is empty"),
+        (b"hello".to_vec(), "is not valid JSON"),
+        (good.to_string()[..500].into(), "is cut off"),
+        (gzip(good.to_string().as_bytes())[..500].into(), "damaged gzip"),
+        (shipped("sigGen", "expectedResults").to_string().into(), "is not an ACVP prompt"),
+        (changed("/algorithm", json!("SLH-DSA")), "is for SLH-DSA"),
+        (changed("/mode", json!("sigFoo")), "sigFoo"),
+        (changed("/testGroups", json!([])), "has no test cases"),
+        (changed("/testGroups/0/parameterSet", json!("ML-DSA-99")), "tgId 1: ML-DSA-99"),
+        (changed("/testGroups/0/signatureInterface", Value::Null), "no `signatureInterface`"),
+        (changed("/testGroups/0/tests/0/seed", json!("00")), "tcId 1: `seed` must be 32 bytes, not 1"),
+        (changed("/testGroups/0/tests/0/message", json!("0g")), "is not hex"),
+        (changed("/testGroups/1/tests/0/rnd", Value::Null), "tcId 2: has no `rnd`"),
+        (changed("/testGroups/2/tests/0/hashAlg", json!("MD5")), "tcId 3: MD5"),
+    ] {
+        folder.write("bad.json", file);
+        folder.run("acvp bad.json --out response.json").fails(2, &["bad.json", cause]);
+        assert!(!folder.path("response.json").exists());
+    }
+}
+
+#[test]
+fn over_512_mib_is_refused() {
+    let folder = Folder::new();
+    folder.write("packed.gz", gzip(&vec![b' '; 1 << 20]).repeat(513));
+    folder.run("acvp packed.gz").fails(2, &["packed.gz", "512 MiB"]);
+    File::create(folder.path("plain.json")).unwrap().set_len((512 << 20) + 1).unwrap();
+    folder.run("acvp plain.json").fails(2, &["plain.json", "512 MiB"]);
+}

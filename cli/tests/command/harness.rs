@@ -1,0 +1,139 @@
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use tempfile::TempDir;
+
+pub fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Says that a test cannot run, past the capture of test output. In CI that is a failure.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{reason}");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(io::stderr().lock(), "skipped {test}: {reason}").unwrap();
+}
+
+/// A folder of public test data, if it is there.
+pub fn vectors(name: &str) -> Option<PathBuf> {
+    let path = project_root().join("../shared/vectors").join(name);
+    if !path.is_dir() {
+        skip(&format!("../shared/vectors/{name} is missing"));
+    }
+    path.is_dir().then_some(path)
+}
+
+pub fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+/// The same text as different editors and shells save it.
+pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let crlf = text.replace('\n', "\r\n");
+    vec![
+        ("as it is", text.into()),
+        ("no final newline", text.trim_end().into()),
+        ("CRLF", crlf.clone().into()),
+        ("CR", text.replace('\n', "\r").into()),
+        ("byte-order mark", format!("\u{feff}{text}").into()),
+        ("blanks", format!("\n  {}\n\n", text.replace('\n', " \t\n  ")).into()),
+        ("UTF-16LE", utf16(&format!("\u{feff}{crlf}"), u16::to_le_bytes)),
+        ("UTF-16BE", utf16(&format!("\u{feff}{crlf}"), u16::to_be_bytes)),
+        ("UTF-16LE, no mark", utf16(text, u16::to_le_bytes)),
+        ("UTF-16BE, no mark", utf16(text, u16::to_be_bytes)),
+    ]
+}
+
+/// A scratch folder that commands run in.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// `mldsa` with these blank-separated arguments.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mldsa"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("MLDSA_BACKEND").stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    pub fn pipe(&self, arguments: &str, input: &[u8]) -> Run {
+        let mut command = self.command(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        // A command that refuses its input may stop reading it.
+        let _ = child.stdin.take().unwrap().write_all(input);
+        Run { command: format!("{command:?}"), output: child.wait_with_output().unwrap() }
+    }
+}
+
+#[must_use]
+pub struct Run {
+    command: String,
+    output: Output,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        Self { command: format!("{command:?}"), output: command.output().unwrap() }
+    }
+
+    pub fn stdout(&self) -> String {
+        String::from_utf8_lossy(&self.output.stdout).into()
+    }
+
+    pub fn stderr(&self) -> String {
+        String::from_utf8_lossy(&self.output.stderr).into()
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.output.status.code(), Some(status), "{}\n{}", self.command, self.stderr());
+        self
+    }
+
+    /// Requires success, and gives standard output.
+    #[track_caller]
+    pub fn ok(self) -> Vec<u8> {
+        self.exits(0).output.stdout
+    }
+
+    #[track_caller]
+    pub fn text(self) -> String {
+        self.exits(0).stdout()
+    }
+
+    /// Requires this exit status, and one line of error that holds all the `parts`.
+    #[track_caller]
+    pub fn fails(self, status: i32, parts: &[&str]) {
+        let error = self.exits(status).stderr();
+        assert_eq!(error.lines().count(), 1, "{error}");
+        for part in parts {
+            assert!(error.contains(part), "no {part:?} in: {error}");
+        }
+    }
+}
