@@ -1,0 +1,141 @@
+//! Helpers for the integration tests.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+pub mod model;
+
+use std::io::Write;
+use std::sync::Once;
+
+use mldsa_simd::{Backend, Error, Mu, ParameterSet, Signature, SigningKey, VerifyingKey};
+use shake::digest::{ExtendableOutput, Update, XofReader};
+use shake::{Shake128, Shake128Reader};
+
+/// Turns each `fn name<P: ParameterSet>(backend: Backend)` into a test for each parameter set,
+/// which runs on every backend.
+#[macro_export]
+macro_rules! test_everywhere {
+    ($($(#[$attribute:meta])* $name:ident),+ $(,)?) => {$(
+        mod $name {
+            use mldsa_simd::{MlDsa44, MlDsa65, MlDsa87};
+            use $crate::common::on_every_backend;
+
+            #[test]
+            $(#[$attribute])*
+            fn ml_dsa_44() {
+                on_every_backend(super::$name::<MlDsa44>);
+            }
+
+            #[test]
+            $(#[$attribute])*
+            fn ml_dsa_65() {
+                on_every_backend(super::$name::<MlDsa65>);
+            }
+
+            #[test]
+            $(#[$attribute])*
+            fn ml_dsa_87() {
+                on_every_backend(super::$name::<MlDsa87>);
+            }
+        }
+    )+};
+}
+
+pub fn on_every_backend(test: impl Fn(Backend)) {
+    static NOTICE: Once = Once::new();
+    NOTICE.call_once(|| {
+        for name in Backend::NAMES.iter().filter(|name| name.parse::<Backend>().is_err()) {
+            // Unlike `eprintln!`, a plain write gets past the harness's capture.
+            let notice = format!("skipping the {name} backend: it is not available here\n");
+            std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        }
+    });
+    assert_ne!(Backend::available().count(), 0);
+    for backend in Backend::available() {
+        println!("on {backend}");
+        test(backend);
+    }
+}
+
+/// Repeatable random bytes: the SHAKE128 stream of a label.
+pub struct Stream(Shake128Reader);
+
+impl Stream {
+    pub fn new(label: &str) -> Self {
+        Self(Shake128::default().chain(label).finalize_xof())
+    }
+
+    pub fn array<const N: usize>(&mut self) -> [u8; N] {
+        self.bytes(N).try_into().unwrap()
+    }
+
+    pub fn bytes(&mut self, len: usize) -> Vec<u8> {
+        let mut bytes = vec![0; len];
+        self.0.read(&mut bytes);
+        bytes
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        u32::from_le_bytes(self.array()) as usize % bound
+    }
+}
+
+impl rand_core::TryRng for Stream {
+    type Error = std::convert::Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Ok(u32::from_le_bytes(self.array()))
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Ok(u64::from_le_bytes(self.array()))
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
+        self.0.read(out);
+        Ok(())
+    }
+}
+
+impl rand_core::TryCryptoRng for Stream {}
+
+pub fn fixed_key<P: ParameterSet>(backend: Backend) -> SigningKey<P> {
+    let key = SigningKey::from_seed_on(backend, &[7; 32]);
+    assert_eq!(key.backend(), backend);
+    key
+}
+
+/// The verdict of pure ML-DSA, once every way to verify has agreed on it.
+pub fn accepts<P: ParameterSet>(
+    public: &VerifyingKey<P>,
+    message: &[u8],
+    context: &[u8],
+    signature: &Signature<P>,
+) -> bool {
+    let verdict = public.verify(message, context, signature);
+    assert!(matches!(verdict, Ok(()) | Err(Error::InvalidSignature | Error::ContextTooLong { .. })));
+    let by_mu = Mu::new(public, message, context).and_then(|mu| public.verify_mu(&mu, signature));
+    assert_eq!(by_mu, verdict, "by μ");
+    assert_eq!(public.prepare().verify(message, context, signature), verdict, "prepared");
+    verdict.is_ok()
+}
+
+/// The same for bytes of any length.
+pub fn accepts_bytes<P: ParameterSet>(
+    backend: Backend,
+    public: &[u8],
+    message: &[u8],
+    context: &[u8],
+    signature: &[u8],
+) -> bool {
+    match (VerifyingKey::<P>::from_bytes(public), Signature::from_bytes(signature)) {
+        (Ok(public), Ok(signature)) => accepts(&public.with_backend(backend), message, context, &signature),
+        _ => false,
+    }
+}
+
+pub fn with_bit_flipped(bytes: &[u8], bit: usize) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    bytes[bit / 8] ^= 1 << (bit % 8);
+    bytes
+}
