@@ -1,5 +1,7 @@
 //! Instruction counts under callgrind. `scripts/instructions.py` runs this and checks them.
 
+#![allow(missing_docs, reason = "the macros make public items")]
+
 mod common;
 
 use common::Operation;
