@@ -27,7 +27,7 @@ pub struct Counts(HashMap<String, f64>);
 impl Counts {
     pub fn sum(&self, events: &[&str]) -> f64 {
         // Callgrind leaves out trailing zeros.
-        events.iter().filter_map(|&event| self.0.get(event)).sum()
+        events.iter().filter_map(|&event| self.0.get(event)).fold(0.0, |sum, count| sum + count)
     }
 }
 
