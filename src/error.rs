@@ -50,6 +50,50 @@ pub enum Error {
         /// The length that was given.
         actual: usize,
     },
+    /// A key file does not have the structure that its format prescribes.
+    #[non_exhaustive]
+    Malformed {
+        /// The part that could not be read, in words.
+        what: &'static str,
+    },
+    /// The text has no PEM block of the kind that is needed.
+    #[non_exhaustive]
+    MissingPemBlock {
+        /// The label that was looked for.
+        label: &'static str,
+    },
+    /// A JSON Web Key lacks a member that is needed. A public key lacks `priv`.
+    #[non_exhaustive]
+    MissingJwkMember {
+        /// The member's name.
+        name: &'static str,
+    },
+    /// The key is for another algorithm than ML-DSA.
+    WrongAlgorithm,
+    /// The key is for another parameter set.
+    #[non_exhaustive]
+    WrongParameterSet {
+        /// The name of the set that was asked for.
+        expected: &'static str,
+        /// The name of the key's set.
+        actual: &'static str,
+    },
+    /// The key's algorithm identifier has parameters, which RFC 9881 forbids.
+    UnexpectedParameters,
+    /// A key file's expanded key is not the one that its seed gives.
+    InconsistentSeed,
+    /// A key file's public key does not belong to its private key.
+    InconsistentPublicKey,
+    /// The format holds the seed, and the key was imported without one.
+    MissingSeed,
+    /// A master secret is shorter than 16 bytes.
+    #[non_exhaustive]
+    MasterTooShort {
+        /// The length that was given.
+        actual: usize,
+    },
+    /// The label of a derived key is empty.
+    EmptyLabel,
 }
 
 impl Error {
@@ -87,6 +131,23 @@ impl fmt::Display for Error {
             Self::UnknownPreHash => f.write_str("unknown hash: use a SHA-2, SHA-3 or SHAKE function"),
             Self::UnknownParameterSet => f.write_str("unknown parameter set: use 44, 65 or 87"),
             Self::UnknownLength { what, actual } => write!(f, "no ML-DSA {what} is {actual} bytes long"),
+            Self::Malformed { what } => write!(f, "the {what} is malformed or cut off"),
+            Self::MissingPemBlock { label } => write!(f, "the text has no {label} block"),
+            Self::MissingJwkMember { name } => write!(f, "the JSON Web Key has no `{name}`"),
+            Self::WrongAlgorithm => f.write_str("the key is not for ML-DSA"),
+            Self::WrongParameterSet { expected, actual } => {
+                write!(f, "the key is for {actual}, not {expected}")
+            }
+            Self::UnexpectedParameters => {
+                f.write_str("the key's algorithm identifier has parameters, and must not")
+            }
+            Self::InconsistentSeed => f.write_str("the expanded key does not match the seed"),
+            Self::InconsistentPublicKey => f.write_str("the public key does not match the private key"),
+            Self::MissingSeed => f.write_str("the key has no seed, only its expanded form"),
+            Self::MasterTooShort { actual } => {
+                write!(f, "the master secret must be at least 16 bytes, not {actual}")
+            }
+            Self::EmptyLabel => f.write_str("the label must not be empty"),
         }
     }
 }

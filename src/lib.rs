@@ -32,8 +32,11 @@ extern crate std;
 #[cfg(feature = "any-set")]
 mod any_set;
 mod backend;
+mod encoding;
 mod error;
 mod fips204;
+#[cfg(feature = "hkdf")]
+mod master;
 mod message;
 mod params;
 mod prehash;
@@ -42,6 +45,8 @@ mod prepared_key;
 mod secret;
 mod shake;
 mod signature;
+#[cfg(feature = "signature")]
+mod signature_traits;
 #[cfg(feature = "alloc")]
 mod signing_key;
 mod verifying_key;
@@ -55,6 +60,8 @@ pub mod precompile;
 #[cfg(feature = "any-set")]
 pub use any_set::*;
 pub use backend::Backend;
+#[cfg(feature = "pkcs8")]
+pub use encoding::private_key::PrivateKeyForm;
 pub use error::Error;
 pub use message::{Key, Mu, MuHasher};
 pub use params::{MlDsa44, MlDsa65, MlDsa87, ParameterSet};

@@ -82,7 +82,11 @@ macro_rules! impl_key {
     };
 }
 
+#[cfg(feature = "jwk")]
+mod jwk;
 mod parameter_set;
+#[cfg(feature = "pkcs8")]
+mod pkcs8;
 mod signature;
 #[cfg(feature = "alloc")]
 mod signing_key;

@@ -18,3 +18,11 @@ impl AnySignature {
         each!(self, signature => signature.as_bytes())
     }
 }
+
+impl TryFrom<&[u8]> for AnySignature {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(bytes)
+    }
+}

@@ -53,6 +53,12 @@ impl AnySigningKey {
         for_set!(set, P => Self(SigningKey::<P>::from_seed_on(backend, seed)))
     }
 
+    /// The key that a master secret and a label stand for in `set`.
+    #[cfg(feature = "hkdf")]
+    pub fn from_master(set: AnyParameterSet, master: &[u8], label: &str) -> Result<Self, Error> {
+        Ok(for_set!(set, P => Self(SigningKey::<P>::from_master(master, label)?)))
+    }
+
     /// Imports and checks an expanded key. Its length tells the set.
     pub fn from_expanded_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::from_expanded_bytes_on(Backend::active(), bytes)

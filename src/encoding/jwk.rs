@@ -1,0 +1,121 @@
+//! JSON Web Keys of type `AKP` (RFC 9964).
+
+use alloc::{borrow::Cow, string::String};
+
+use base64ct::{Base64UrlUnpadded, Encoding};
+use serde::Deserialize;
+use zeroize::{Zeroize, Zeroizing};
+
+use super::expect_set;
+use crate::{Error, MlDsa44, MlDsa65, MlDsa87, ParameterSet, SigningKey, VerifyingKey};
+
+const KEY_TYPE: &str = "AKP";
+
+/// A string that stays in the caller's text unless it has escapes, and is wiped if it does not.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Drop for Text<'_> {
+    fn drop(&mut self) {
+        if let Cow::Owned(text) = &mut self.0 {
+            text.zeroize();
+        }
+    }
+}
+
+impl Text<'_> {
+    /// The RFC has no padding, but some programs write it.
+    fn unpadded(&self) -> &str {
+        self.0.trim_end_matches('=')
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Jwk<'a> {
+    kty: Cow<'a, str>,
+    alg: Option<Cow<'a, str>>,
+    #[serde(borrow, rename = "pub")]
+    public: Option<Text<'a>>,
+    #[serde(borrow, rename = "priv")]
+    seed: Option<Text<'a>>,
+}
+
+impl<'a> Jwk<'a> {
+    pub(crate) fn parse(json: &'a str) -> Result<Self, Error> {
+        let json = json.trim_start_matches('\u{feff}').trim_start();
+        // Serde would also take an array of the members, and its messages may quote a secret.
+        let parsed = json.starts_with('{').then(|| serde_json::from_str(json).ok());
+        parsed.flatten().ok_or(Error::Malformed { what: "JSON Web Key" })
+    }
+
+    pub(crate) fn set_name(&self) -> Result<&'static str, Error> {
+        if self.kty != KEY_TYPE {
+            return Err(Error::WrongAlgorithm);
+        }
+        let alg = self.alg.as_deref().ok_or(Error::MissingJwkMember { name: "alg" })?;
+        let names = [MlDsa44::NAME, MlDsa65::NAME, MlDsa87::NAME];
+        names.into_iter().find(|&name| name == alg).ok_or(Error::WrongAlgorithm)
+    }
+
+    pub(crate) fn verifying_key<P: ParameterSet>(&self) -> Result<VerifyingKey<P>, Error> {
+        expect_set::<P>(self.set_name()?)?;
+        let public = self.public.as_ref().ok_or(Error::MissingJwkMember { name: "pub" })?;
+        let bytes = Base64UrlUnpadded::decode_vec(public.unpadded());
+        VerifyingKey::from_bytes(
+            &bytes.map_err(|_| Error::Malformed { what: "base64url in the JWK's `pub`" })?,
+        )
+    }
+
+    pub(crate) fn signing_key<P: ParameterSet>(&self) -> Result<SigningKey<P>, Error> {
+        let public = self.verifying_key::<P>()?;
+        let text = self.seed.as_ref().ok_or(Error::MissingJwkMember { name: "priv" })?.unpadded();
+        let mut seed = Zeroizing::new([0; 32]);
+        let actual = text.len() / 4 * 3 + text.len() % 4 * 3 / 4;
+        if actual != seed.len() {
+            return Err(Error::InvalidLength { what: "seed", expected: seed.len(), actual });
+        }
+        Base64UrlUnpadded::decode(text, &mut *seed)
+            .map_err(|_| Error::Malformed { what: "base64url in the JWK's `priv`" })?;
+        let key = SigningKey::<P>::from_seed(&seed);
+        if key.verifying_key().as_bytes() != public.as_bytes() {
+            return Err(Error::InconsistentPublicKey);
+        }
+        Ok(key)
+    }
+}
+
+/// No value needs escaping, and joining sizes the string once, which leaves no copy of the seed.
+fn write<P: ParameterSet>(public: &VerifyingKey<P>, seed: Option<&[u8; 32]>) -> String {
+    let public = Base64UrlUnpadded::encode_string(public.as_bytes());
+    let seed = seed.map(|seed| Zeroizing::new(Base64UrlUnpadded::encode_string(seed)));
+    let (seed_name, seed) = seed.as_ref().map_or(("", ""), |seed| (r#"","priv":""#, seed));
+    let start = [r#"{"kty":""#, KEY_TYPE, r#"","alg":""#, P::NAME].concat();
+    [&start, r#"","pub":""#, &public, seed_name, seed, r#""}"#].concat()
+}
+
+impl<P: ParameterSet> SigningKey<P> {
+    /// Reads a private JSON Web Key, and checks that its public key belongs to its seed.
+    pub fn from_jwk(json: &str) -> Result<Self, Error> {
+        Jwk::parse(json)?.signing_key()
+    }
+
+    /// The key as a private JSON Web Key. That holds the seed, so a key that was imported without
+    /// one gives [`Error::MissingSeed`].
+    pub fn to_jwk(&self) -> Result<Zeroizing<String>, Error> {
+        let seed = self.seed().ok_or(Error::MissingSeed)?;
+        Ok(Zeroizing::new(write(self.verifying_key(), Some(seed))))
+    }
+}
+
+impl<P: ParameterSet> VerifyingKey<P> {
+    /// Reads the public key of a JSON Web Key.
+    pub fn from_jwk(json: &str) -> Result<Self, Error> {
+        Jwk::parse(json)?.verifying_key()
+    }
+
+    /// The key as a public JSON Web Key.
+    pub fn to_jwk(&self) -> String {
+        write(self, None)
+    }
+}
