@@ -21,7 +21,10 @@ pub mod acvp;
 mod backends;
 mod commands;
 mod cpu;
+mod encryption;
+mod format;
 mod output;
+mod password;
 pub mod read;
 
 use std::{fmt, io, process::ExitCode};

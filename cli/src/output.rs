@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     fs::{self, File, Metadata},
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -94,6 +94,22 @@ impl Output {
                 Ok(Target::File(folder.join(name)))
             }
         }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.target, Target::Stdout) && io::stdout().is_terminal()
+    }
+
+    /// The regular file that this output creates or replaces.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.target {
+            Target::File(path) => Some(path),
+            Target::Stdout | Target::Stream(_) => None,
+        }
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.file().is_some() && self.file() == other.file()
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {

@@ -3,10 +3,18 @@
 mod acvp;
 mod info;
 mod kat;
+mod keygen;
+mod options;
+mod pubkey;
+mod sign;
 mod speed;
+mod verify;
+
+use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand, builder::PossibleValuesParser};
+use clap::{CommandFactory, Parser, Subcommand, builder::PossibleValuesParser};
+use clap_complete::Shell;
 use mldsa_simd::Backend;
 
 use crate::backends::Backends;
@@ -18,8 +26,9 @@ use crate::backends::Backends;
     version,
     after_help = "\
 Examples:
-  mldsa kat
-  mldsa --backend portable speed
+  mldsa keygen --out key.pem --pub-out public.pem
+  mldsa sign --key key.pem --out release.sig release.tar
+  mldsa verify --key public.pem --sig release.sig release.tar
 
 Exit status: 0 success; 1 a signature that does not verify, or a failed known answer; 2 anything else."
 )]
@@ -33,10 +42,22 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Keygen(keygen::Keygen),
+    Pubkey(pubkey::Pubkey),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
     Info(info::Info),
     Kat(kat::Kat),
     Acvp(acvp::Acvp),
     Speed(speed::Speed),
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  source <(mldsa completions bash)
+  mldsa completions fish > ~/.config/fish/completions/mldsa.fish")]
+    Completions {
+        shell: Shell,
+    },
 }
 
 impl Cli {
@@ -44,10 +65,20 @@ impl Cli {
         let backends = Backends::new(self.backend.as_deref())?;
         let backend = backends.chosen();
         match self.command {
+            Command::Keygen(command) => command.run(backend),
+            Command::Pubkey(command) => command.run(backend),
+            Command::Sign(command) => command.run(backend),
+            Command::Verify(command) => command.run(backend),
             Command::Info(command) => command.run(backend),
             Command::Kat(command) => command.run(backends),
             Command::Acvp(command) => command.run(backend),
             Command::Speed(command) => command.run(backend),
+            Command::Completions { shell } => {
+                // The generator panics if a write fails.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "mldsa", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 use std::{
+    collections::BTreeMap,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
 
+use mldsa_simd::{AnyParameterSet, AnySigningKey, PrivateKeyForm};
 use tempfile::TempDir;
 
 pub fn project_root() -> &'static Path {
@@ -91,7 +93,6 @@ impl Folder {
     }
 }
 
-#[must_use]
 pub struct Run {
     command: String,
     output: Output,
@@ -135,5 +136,51 @@ impl Run {
         for part in parts {
             assert!(error.contains(part), "no {part:?} in: {error}");
         }
+    }
+}
+
+pub const SEED: [u8; 32] = *b"\xfb\xff\xfe a seed with + and / in it \xfb\xf0";
+pub const MESSAGE: &[u8] = b"a message\r\n";
+
+pub fn key(set: AnyParameterSet) -> AnySigningKey {
+    AnySigningKey::from_seed(set, &SEED)
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    base16ct::lower::encode_string(bytes)
+}
+
+impl Folder {
+    /// Holds `key.pem`, `public.pem`, `message` and its deterministic signature `sig`.
+    pub fn with_key(set: AnyParameterSet) -> Self {
+        let (folder, key) = (Self::new(), key(set));
+        folder.write("key.pem", key.to_pem(PrivateKeyForm::Seed).unwrap());
+        folder.write("public.pem", key.verifying_key().to_pem());
+        folder.write("message", MESSAGE);
+        folder.write("sig", key.sign_deterministic(MESSAGE, b"").unwrap().as_bytes());
+        folder
+    }
+
+    /// Holds a copy of a folder of public test data, if that is there.
+    pub fn with_vectors(name: &str) -> Option<Self> {
+        let folder = Self::new();
+        for entry in fs::read_dir(vectors(name)?).unwrap().map(Result::unwrap) {
+            folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
+        Some(folder)
+    }
+
+    /// The name and content of every file.
+    pub fn snapshot(&self) -> BTreeMap<String, Option<Vec<u8>>> {
+        let entries = fs::read_dir(self.0.path()).unwrap().map(Result::unwrap);
+        entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).ok())).collect()
+    }
+
+    /// Requires that a command fails with status 2 and this cause, and changes no file.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, parts: &[&str]) {
+        let before = self.snapshot();
+        self.run(arguments).fails(2, parts);
+        assert!(self.snapshot() == before, "{arguments} changed a file");
     }
 }

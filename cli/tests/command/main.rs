@@ -3,4 +3,13 @@
 mod acvp;
 mod harness;
 mod kat;
+mod keygen;
 mod machine;
+mod openssl;
+mod outputs;
+mod passwords;
+mod reading;
+mod signing;
+#[cfg(target_os = "linux")]
+mod terminal;
+mod wrong_files;

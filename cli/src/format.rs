@@ -1,0 +1,105 @@
+//! The formats that keys and signatures are written in.
+
+use anyhow::{Result, bail, ensure};
+use base64ct::{Base64, Encoding};
+use clap::ValueEnum;
+use mldsa_simd::{AnySigningKey, AnyVerifyingKey, Error, PrivateKeyForm};
+use pkcs8::{LineEnding, der::pem};
+use zeroize::Zeroizing;
+
+use crate::{encryption, read::Bytes};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum KeyFormat {
+    Pem,
+    Der,
+    Jwk,
+    Raw,
+    Hex,
+    Base64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BareFormat {
+    Raw,
+    Hex,
+    Base64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Form {
+    Seed,
+    Expanded,
+    Both,
+}
+
+fn line(text: &str) -> Bytes {
+    Bytes::new([text, "\n"].concat().into_bytes())
+}
+
+impl BareFormat {
+    pub fn encode(self, bytes: &[u8]) -> Bytes {
+        match self {
+            Self::Raw => Bytes::new(bytes.into()),
+            Self::Hex => line(&Zeroizing::new(base16ct::lower::encode_string(bytes))),
+            Self::Base64 => line(&Zeroizing::new(Base64::encode_string(bytes))),
+        }
+    }
+}
+
+impl KeyFormat {
+    pub fn encode_public(self, key: &AnyVerifyingKey) -> Bytes {
+        match self {
+            Self::Pem => Bytes::new(key.to_pem().into()),
+            Self::Der => Bytes::new(key.to_der()),
+            Self::Jwk => line(&key.to_jwk()),
+            Self::Raw => BareFormat::Raw.encode(key.as_bytes()),
+            Self::Hex => BareFormat::Hex.encode(key.as_bytes()),
+            Self::Base64 => BareFormat::Base64.encode(key.as_bytes()),
+        }
+    }
+
+    pub fn encode_private(self, key: &AnySigningKey, form: Form) -> Result<Bytes> {
+        let bare = |format: BareFormat| match form {
+            Form::Seed => Ok(format.encode(key.seed().ok_or(Error::MissingSeed)?)),
+            Form::Expanded => Ok(format.encode(&key.to_expanded_bytes())),
+            Form::Both => bail!("--form both needs --format pem or der"),
+        };
+        match self {
+            Self::Pem => Ok(Bytes::new(key.to_pem(form.into())?.as_bytes().into())),
+            Self::Der => Ok(key.to_der(form.into())?),
+            Self::Jwk => {
+                ensure!(form == Form::Seed, "a JWK always holds the seed: leave out --form");
+                Ok(line(&key.to_jwk()?))
+            }
+            Self::Raw => bare(BareFormat::Raw),
+            Self::Hex => bare(BareFormat::Hex),
+            Self::Base64 => bare(BareFormat::Base64),
+        }
+    }
+
+    /// The password is asked for once it is clear that the key can be written.
+    pub fn encode_encrypted(
+        self,
+        key: &AnySigningKey,
+        form: Form,
+        password: impl FnOnce() -> Result<Bytes>,
+    ) -> Result<Bytes> {
+        ensure!(matches!(self, Self::Pem | Self::Der), "a password needs --format pem or der");
+        let der = encryption::encrypt(&key.to_der(form.into())?, &password()?)?;
+        Ok(Bytes::new(match self {
+            Self::Pem => pem::encode_string("ENCRYPTED PRIVATE KEY", LineEnding::LF, &der)?.into(),
+            _ => der,
+        }))
+    }
+}
+
+impl From<Form> for PrivateKeyForm {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Seed => Self::Seed,
+            Form::Expanded => Self::Expanded,
+            Form::Both => Self::Both,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Master secrets. One may have any length, so only the user knows what a text file stands for.
+
+use anyhow::{Context, Result, bail};
+
+use super::{Bytes, text};
+
+/// How a file spells a master secret.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum MasterFormat {
+    /// Every byte of the file, a final newline included
+    Raw,
+    /// The characters as UTF-8, without a byte-order mark or blanks around them
+    Text,
+    /// The bytes that the hex spells
+    Hex,
+    /// The bytes that the base64 spells
+    Base64,
+}
+
+/// Reads a master secret. Without a format, binary data is raw and text is refused.
+pub fn parse(file: &[u8], format: Option<MasterFormat>) -> Result<Bytes> {
+    let utf8 = text::to_utf8(file);
+    let text = || text::as_text(&utf8).context("is binary data, not text");
+    match format {
+        None if !file.is_empty() && text().is_ok() => bail!(
+            "is text, which could stand for different secrets: pass --master-format hex, base64, text or raw"
+        ),
+        None | Some(MasterFormat::Raw) => Ok(Bytes::new(file.into())),
+        Some(MasterFormat::Text) => Ok(Bytes::new(text()?.into())),
+        Some(MasterFormat::Hex) => text::from_hex(text()?),
+        Some(MasterFormat::Base64) => text::from_base64(text()?),
+    }
+}

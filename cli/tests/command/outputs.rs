@@ -1,0 +1,101 @@
+//! Nothing is lost, and nothing half-written is left.
+
+use std::fs::{self, File};
+
+use mldsa_simd::AnyParameterSet::MlDsa44;
+
+use crate::harness::{Folder, Run};
+
+#[test]
+fn keygen_replaces_files_only_with_force() {
+    let folder = Folder::with_key(MlDsa44);
+    folder.refuses("keygen --out key.pem --pub-out new", &["key.pem", "--force"]);
+    folder.refuses("keygen --out new --pub-out public.pem", &["public.pem", "--force"]);
+    let before = folder.snapshot();
+    folder.run("keygen --out key.pem --pub-out public.pem --force").ok();
+    assert!(folder.snapshot().keys().eq(before.keys()));
+    assert!(folder.run("pubkey --key key.pem").ok() == folder.read("public.pem"));
+    assert!(Some(folder.read("public.pem")) != before["public.pem"]);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::with_key(MlDsa44);
+    folder.write("secret", [0; 32]);
+    fs::hard_link(folder.path("message"), folder.path("link")).unwrap();
+    for arguments in [
+        "sign --key key.pem --out message message",
+        "sign --key key.pem --out ./link message",
+        "sign --key key.pem --out key.pem message",
+        "sign --key key.pem --password-file secret --out secret message",
+        "pubkey --key public.pem --out public.pem",
+        "keygen --seed-file secret --out secret --force",
+        "keygen --master-file secret --info a --out new --pub-out secret --force",
+        "acvp message --out message",
+    ] {
+        folder.refuses(arguments, &["would replace an input"]);
+    }
+    let before = folder.snapshot();
+    let open = || File::options().read(true).append(true).open(folder.path("message")).unwrap();
+    Run::of(folder.command("sign --key key.pem --out message -").stdin(open())).fails(2, &["standard input"]);
+    Run::of(folder.command("sign --key key.pem message").stdout(open())).fails(2, &["standard output"]);
+    assert!(folder.snapshot() == before);
+}
+
+#[test]
+fn a_result_replaces_an_older_one_but_not_a_private_key() {
+    let folder = Folder::with_key(MlDsa44);
+    let old = folder.read("sig");
+    folder.run("sign --key key.pem --out sig message").ok();
+    assert!(folder.read("sig") != old);
+    folder.refuses("pubkey --key public.pem --out key.pem", &["key.pem", "holds a private key"]);
+}
+
+#[test]
+fn a_failed_keygen_leaves_neither_file() {
+    let folder = Folder::new();
+    folder.write("folder/file", "");
+    folder.refuses("keygen --out k --pub-out missing/p", &["missing/p", "folder"]);
+    folder.refuses("keygen --out k --pub-out folder --force", &["is a folder"]);
+    folder.refuses("keygen --out k --pub-out new/", &["not a file name"]);
+    folder.refuses("keygen --out k --pub-out folder/../k --force", &["the same file"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Run::of(folder.command("keygen --out k --pub-out -").stdout(writer)).exits(2);
+    assert!(folder.snapshot().keys().eq(["folder"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_key_has_mode_0600() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::with_key(MlDsa44);
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(folder.path("key.pem"), PermissionsExt::from_mode(0o666)).unwrap();
+    folder.run("keygen --out key.pem --force").ok();
+    folder.run("keygen --out new --pub-out new.pub").ok();
+    assert_eq!([mode("key.pem"), mode("new"), mode("new.pub")], [0o600, 0o600, mode("message")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_and_pipes_are_written() {
+    use std::os::unix::fs::symlink;
+
+    let folder = Folder::with_key(MlDsa44);
+    symlink("message", folder.path("to-message")).unwrap();
+    symlink("nowhere", folder.path("dangling")).unwrap();
+    symlink("sig", folder.path("to-sig")).unwrap();
+    folder.refuses("sign --key key.pem --out to-message message", &["would replace an input"]);
+    folder.refuses("keygen --out dangling", &["dangling", "is a link"]);
+    folder.run("pubkey --key key.pem --out to-sig").ok();
+    assert!(folder.path("to-sig").is_symlink() && folder.read("sig") == folder.read("public.pem"));
+
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("fifo")).status().unwrap().success());
+    std::thread::scope(|scope| {
+        scope.spawn(|| folder.run("pubkey --key key.pem --out fifo").ok());
+        assert!(folder.read("fifo") == folder.read("public.pem"));
+    });
+    assert!(!folder.path("fifo").is_file());
+}
