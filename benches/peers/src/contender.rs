@@ -49,6 +49,13 @@ impl Who {
         }
     }
 
+    pub fn is_in_portable_race(self) -> bool {
+        match self {
+            Self::Us(backend) => backend.name() == "portable",
+            Self::Peer(peer) => peer == PeerName::MlDsaDefault,
+        }
+    }
+
     pub fn enter(self, inputs: &Inputs, tuned: &Table) -> Box<dyn Contender> {
         let set = SETS.iter().position(|&set| set == inputs.set).unwrap();
         match (self, inputs.set) {

@@ -10,6 +10,7 @@ mod report;
 mod rustcrypto;
 mod timing;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -18,7 +19,7 @@ use clap::{Parser, ValueEnum};
 use mldsa_simd::Backend;
 use serde_json::json;
 
-use crate::contender::PeerName;
+use crate::contender::{PeerName, Who};
 use crate::field::{Field, Race};
 use crate::inputs::POOL;
 use crate::job::Job;
@@ -92,7 +93,7 @@ impl Options {
     }
 
     fn races(&self) -> Result<Vec<Race>> {
-        let is_portable = |backend: Backend| backend.name() == "portable";
+        let is_portable = |backend| Who::Us(backend).is_in_portable_race();
         // Valgrind hides AVX-512.
         let runs = |backend: &Backend| !(self.count && backend.name() == "avx512");
         ensure!(self.backend.iter().all(runs), "callgrind cannot run AVX-512");
@@ -107,7 +108,7 @@ impl Options {
         let peers =
             chosen(PeerName::value_variants(), &self.peer, |peer| !(self.quick && peer == PeerName::MlDsa));
         let race = |backend| {
-            let suits = |peer: &PeerName| is_portable(backend) == (*peer == PeerName::MlDsaDefault);
+            let suits = |peer: &PeerName| is_portable(backend) == Who::Peer(*peer).is_in_portable_race();
             Race { backend, peers: peers.iter().copied().filter(suits).collect(), jobs: jobs.clone() }
         };
         let races: Vec<Race> = backends.into_iter().map(race).filter(|race| !race.peers.is_empty()).collect();
@@ -125,8 +126,9 @@ fn time<'a>(options: &Options, races: &'a [Race], fields: &[Field]) -> Result<(S
     let ticks = fields.iter().map(|field| timing::measure(field, messages, passes));
     let ticks = ticks.collect::<Result<Vec<_>>>()?;
     let sheet = |race| Sheet::new(race, Metric::Ticks, fields, |field, lane| ticks[field][lane]);
-    let method =
-        format!("time-stamp counter, {pinned}, {messages} messages, each block's fastest of {passes} passes");
+    let method = format!(
+        "time-stamp counter, {pinned}, {messages} messages (portable: a quarter), each block's fastest of {passes} passes"
+    );
     Ok((method, races.iter().map(sheet).collect()))
 }
 
@@ -172,12 +174,13 @@ fn run(options: &Options) -> Result<ExitCode> {
         Some(info) => format!("{cpu} (family {}, model {})", info.family_id(), info.model_id()),
         None => cpu.to_owned(),
     };
+    let mut out = io::stdout().lock();
     if options.json {
         let rows: Vec<_> = sheets.iter().flat_map(Sheet::json_rows).collect();
-        println!("{:#}", json!({ "cpu": cpu, "method": method, "rows": rows }));
+        writeln!(out, "{:#}", json!({ "cpu": cpu, "method": method, "rows": rows }))?;
     } else {
-        println!("{cpu}; {method}. All outputs agree.");
-        sheets.iter().for_each(Sheet::print_markdown);
+        writeln!(out, "{cpu}; {method}. All outputs agree.")?;
+        sheets.iter().try_for_each(|sheet| sheet.write_markdown(&mut out))?;
     }
     let missed = options.strict && !sheets.iter().all(Sheet::meets_targets);
     Ok(ExitCode::from(u8::from(missed)))

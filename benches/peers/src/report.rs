@@ -1,5 +1,7 @@
 //! Results as Markdown and as JSON.
 
+use std::io::{self, Write};
+
 use serde_json::{Map, Value, json};
 
 use crate::field::{Field, Race};
@@ -83,7 +85,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    pub fn print_markdown(&self) {
+    pub fn write_markdown(&self, out: &mut impl Write) -> io::Result<()> {
         let (unit, scale, last_columns) = match self.metric {
             Metric::Ticks => ("thousands of ", 1e3, ["Speed-up", "At least"].as_slice()),
             Metric::Instructions => ("thousands of ", 1e3, ["Of the lowest", "At most"].as_slice()),
@@ -95,7 +97,7 @@ impl<'a> Sheet<'a> {
 
         for group in self.rows.chunk_by(|a, b| a.job.group() == b.job.group()) {
             let (name, backend) = (group[0].job.group(), self.race.backend);
-            println!("\n### {name}, {backend}: {unit}{} an operation\n", self.metric_name());
+            writeln!(out, "\n### {name}, {backend}: {unit}{} an operation\n", self.metric_name())?;
             let mut lines = vec![header.clone()];
             for row in group {
                 let Verdict { ratio, target, .. } = self.verdict(row);
@@ -110,8 +112,9 @@ impl<'a> Sheet<'a> {
                 line.truncate(header.len());
                 lines.push(line);
             }
-            print_table(&lines);
+            write_table(out, &lines)?;
         }
+        Ok(())
     }
 
     pub fn json_rows(&self) -> impl Iterator<Item = Value> {
@@ -137,17 +140,16 @@ impl<'a> Sheet<'a> {
 }
 
 /// The first line is the header. Only the first column is aligned left.
-fn print_table(lines: &[Vec<String>]) {
+fn write_table(out: &mut impl Write, lines: &[Vec<String>]) -> io::Result<()> {
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..lines[0].len()).map(width).collect();
     for (number, line) in lines.iter().enumerate() {
-        print!("| {:<1$} |", line[0], widths[0]);
-        line.iter().zip(&widths).skip(1).for_each(|(cell, width)| print!(" {cell:>width$} |"));
-        println!();
+        let cells = line.iter().zip(&widths).skip(1).map(|(cell, width)| format!(" {cell:>width$} |"));
+        writeln!(out, "| {:<2$} |{}", line[0], cells.collect::<String>(), widths[0])?;
         if number == 0 {
-            print!("|{}|", "-".repeat(widths[0] + 2));
-            widths[1..].iter().for_each(|width| print!("{}:|", "-".repeat(width + 1)));
-            println!();
+            let rules = widths[1..].iter().map(|width| format!("{}:|", "-".repeat(width + 1)));
+            writeln!(out, "|{}|{}", "-".repeat(widths[0] + 2), rules.collect::<String>())?;
         }
     }
+    Ok(())
 }

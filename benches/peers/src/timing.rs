@@ -9,8 +9,8 @@ use crate::job::Output;
 
 /// Calls between two readings of the clock.
 const BLOCK: usize = 32;
-/// Only signing varies much with its input, so the other jobs take every fourth turn.
-const STEADY_STRIDE: usize = 4;
+/// Jobs that vary little with their input take every fourth turn, as does the slow portable race.
+const SPARSE_STRIDE: usize = 4;
 
 /// Keeps the process on one core, and tells which.
 pub fn pin() -> Option<usize> {
@@ -37,7 +37,8 @@ pub fn measure(field: &Field, messages: usize, passes: usize) -> Result<Vec<f64>
     for _ in 0..passes {
         for turn in 0..turns {
             for (lane, fastest) in field.lanes.iter().zip(&mut fastest) {
-                if !lane.job.signs() && turn % STEADY_STRIDE != 0 {
+                let sparse = !lane.job.signs() || lane.who.is_in_portable_race();
+                if sparse && turn % SPARSE_STRIDE != 0 {
                     continue;
                 }
                 let items = turn * BLOCK..(turn + 1) * BLOCK;
