@@ -119,9 +119,13 @@ fn from_jwk<K>(json: &[u8], parse: fn(&str) -> Result<K, Error>) -> Result<K> {
         alg: Option<String>,
     }
     match (parse(str::from_utf8(json)?), serde_json::from_slice(json)) {
-        (Err(Error::WrongAlgorithm), Ok(Algorithm { kty, crv, alg })) => {
-            Err(not_ml_dsa(&crv.or(alg.filter(|_| kty == "AKP")).unwrap_or(kty)))
-        }
+        (Err(Error::WrongAlgorithm), Ok(Algorithm { kty, crv, alg })) => match crv.or(alg) {
+            Some(name) if !name.starts_with("ML-DSA") => Err(not_ml_dsa(&name)),
+            name => bail!(
+                "has kty {kty:?} and alg {:?}, but a JWK for ML-DSA has \"AKP\" and a name like \"ML-DSA-65\"",
+                name.unwrap_or_default()
+            ),
+        },
         (key, _) => Ok(key?),
     }
 }

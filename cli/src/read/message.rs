@@ -13,8 +13,8 @@ use mldsa_simd::{Mu, MuHasher};
 
 use super::source::{self, Source};
 
-const CHUNK_LEN: usize = 256 << 10;
-const CHUNKS_IN_FLIGHT: usize = 4;
+const CHUNK_LEN: usize = 1 << 20;
+const CHUNKS_IN_FLIGHT: usize = 2;
 
 /// Hashes every byte of an input, as it is.
 pub fn hash(path: &Path, mut hasher: MuHasher) -> Result<Mu> {

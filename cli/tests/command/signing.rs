@@ -66,7 +66,7 @@ fn every_prehash_equals_the_library_and_is_not_pure() {
 #[test]
 fn a_message_is_never_normalised() {
     let (folder, key) = (Folder::with_key(MlDsa44), key(MlDsa44));
-    let around_a_chunk = [(1 << 18) - 1, 1 << 18, (1 << 18) + 1].map(|len| vec![b'x'; len]);
+    let around_a_chunk = [(1 << 20) - 1, 1 << 20, (1 << 20) + 1].map(|len| vec![b'x'; len]);
     let texts = [&b""[..], b"a\n", b"a\r\n", b"\xef\xbb\xbfa", b"\xff\xfea\0", b"\0\x1a "];
     for message in texts.into_iter().chain(around_a_chunk.iter().map(Vec::as_slice)) {
         let expected = key.sign_deterministic(message, b"").unwrap();

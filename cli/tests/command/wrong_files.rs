@@ -12,7 +12,7 @@ fn wrong_keys() {
     let without_a_line = long_pem.replace(&format!("{}\n", long_pem.lines().nth(5).unwrap()), "");
     let jwk = key(MlDsa65).to_jwk().unwrap();
     let ed25519 = [&b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"[..], &SEED].concat();
-    let cases: [(Vec<u8>, &str); 21] = [
+    let cases: [(Vec<u8>, &str); _] = [
         (ed25519, "Ed25519, not for ML-DSA"),
         (br#"{"kty":"OKP","crv":"Ed25519","x":"AA"}"#.into(), "Ed25519, not for ML-DSA"),
         (pem.replace("PRIVATE", "OPENSSH PRIVATE").into(), "type OPENSSH PRIVATE KEY"),
@@ -23,6 +23,7 @@ fn wrong_keys() {
         (pem[40..].into(), "is cut off"),
         (without_a_line.into(), "cut off or malformed"),
         (pem.replace("MDQ", "M?Q").into(), "is not base64"),
+        (jwk.replace("AKP", "akp").into(), "has kty \"akp\" and alg \"ML-DSA-65\""),
         (jwk[..100].into(), "is cut off"),
         (key(MlDsa65).to_der(PrivateKeyForm::Both).unwrap()[..4032].into(), "is DER, but cut off"),
         (format!("{pem}{}", *key(MlDsa44).to_pem(PrivateKeyForm::Seed).unwrap()).into(), "more than one key"),
