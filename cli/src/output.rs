@@ -29,11 +29,6 @@ pub struct Policy {
     pub replace: bool,
 }
 
-impl Policy {
-    /// For results that can be made again.
-    pub const PUBLIC: Self = Self { private: false, replace: true };
-}
-
 enum Target {
     Stdout,
     /// A device or a named pipe, which must be written and not replaced.
@@ -75,6 +70,10 @@ impl Output {
         let Some(path) = path else { return Ok(Target::Stdout) };
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => bail!("is a folder, not a file"),
+            #[cfg(unix)]
+            Ok(metadata) if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) => {
+                bail!("is a disk, not a file")
+            }
             Ok(metadata) if !metadata.is_file() => Ok(Target::Stream(path.into())),
             Ok(_) if !policy.replace => bail!("already exists; pass --force to replace it"),
             // Such as /dev/stdout, redirected: keep the position that the shell chose.

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mldsa_simd::Backend;
 
+use super::options::public_output;
 use crate::{
     acvp::{self, Document},
-    output::{Output, Policy},
     read::source,
 };
 
@@ -25,7 +25,7 @@ pub struct Acvp {
 
 impl Acvp {
     pub fn run(self, backend: Backend) -> Result<()> {
-        let output = Output::new(self.out.as_deref(), Policy::PUBLIC, &[&self.prompt])?;
+        let output = public_output(self.out.as_deref(), &[&self.prompt])?;
         let (version, response) = source::load(&self.prompt, acvp::MAX_LEN, |file| {
             let (version, prompt) = Document::new(file)?.prompt()?;
             Ok((version, acvp::answer(&prompt, backend)?))

@@ -29,7 +29,8 @@ impl KeyOptions {
     /// All that a command reads: these files and the password's.
     pub fn inputs<'a>(&'a self, files: &[&'a Path]) -> Result<Vec<&'a Path>> {
         let inputs: Vec<_> = files.iter().copied().chain(self.password.file()).collect();
-        let piped = inputs.iter().filter(|path| source::is_standard_stream(path)).count();
+        // The second reader of a pipe would find it empty, and sign that.
+        let piped = inputs.iter().filter(|path| source::is_standard_input(path)).count();
         ensure!(piped <= 1, "only one input can be standard input (-)");
         Ok(inputs)
     }
@@ -55,9 +56,9 @@ pub fn on_backend(key: AnySigningKey, backend: Backend) -> Result<AnySigningKey>
     })
 }
 
-/// The output of a signature or a public key. It replaces an older one, but not a private key.
+/// The output of a result that can be made again. It replaces an older one, but not a private key.
 pub fn public_output(path: Option<&Path>, inputs: &[&Path]) -> Result<Output> {
-    let output = Output::new(path, Policy::PUBLIC, inputs)?;
+    let output = Output::new(path, Policy { private: false, replace: true }, inputs)?;
     if let Some(file) = output.file() {
         let items = source::load(file, detect::MAX_LEN, detect::detect).unwrap_or_default();
         let is_private = |kind| matches!(kind, Kind::Pkcs8 | Kind::EncryptedPkcs8 | Kind::PrivateJwk);

@@ -162,6 +162,9 @@ fn binary(bytes: &[u8], encoding: Option<&'static str>) -> Result<Item> {
 
 /// The kind and length of the DER structure that `bytes` starts with, whatever its algorithm.
 fn der_kind(bytes: &[u8]) -> Option<(Kind, usize)> {
+    // Each kind has an INTEGER or OID tag near its start and text has none, which keeps the digits of
+    // a secret away from the DER parser's branches.
+    bytes.iter().take(16).find(|&&byte| matches!(byte, 0x02 | 0x06))?;
     let (outer, rest) = AnyRef::from_der_partial(bytes).ok()?;
     let der = &bytes[..bytes.len() - rest.len()];
     let is_encrypted = || {

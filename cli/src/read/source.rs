@@ -17,6 +17,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Also knows the names that Unix gives to standard input.
+pub fn is_standard_input(path: &Path) -> bool {
+    is_standard_stream(path) || ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].map(Path::new).contains(&path)
+}
+
 /// How messages refer to an input.
 pub fn name(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }

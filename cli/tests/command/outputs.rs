@@ -48,7 +48,9 @@ fn a_result_replaces_an_older_one_but_not_a_private_key() {
     let old = folder.read("sig");
     folder.run("sign --key key.pem --out sig message").ok();
     assert!(folder.read("sig") != old);
-    folder.refuses("pubkey --key public.pem --out key.pem", &["key.pem", "holds a private key"]);
+    for command in ["pubkey --key public.pem", "acvp message"] {
+        folder.refuses(&format!("{command} --out key.pem"), &["key.pem", "holds a private key"]);
+    }
 }
 
 #[test]

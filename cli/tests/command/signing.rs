@@ -121,6 +121,7 @@ fn standard_input_is_read_once_only() {
     let folder = Folder::with_key(MlDsa44);
     let signature = folder.pipe("sign --key - --deterministic message", &folder.read("key.pem")).ok();
     assert!(signature == folder.read("sig"));
+    folder.refuses("sign --key key.pem --password-file /dev/stdin -", &["only one input"]);
     folder.refuses("sign --key - -", &["only one input"]);
     folder.refuses("verify --key public.pem --sig - -", &["only one input"]);
 }
