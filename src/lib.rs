@@ -32,6 +32,8 @@ extern crate std;
 #[cfg(feature = "any-set")]
 mod any_set;
 mod backend;
+#[cfg(feature = "alloc")]
+mod batch;
 mod encoding;
 mod error;
 mod fips204;
@@ -49,6 +51,8 @@ mod signature;
 mod signature_traits;
 #[cfg(feature = "alloc")]
 mod signing_key;
+#[cfg(test)]
+mod testing;
 mod verifying_key;
 
 pub mod hazmat;

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::backend::{Eta, Gamma1, Gamma2, T0_BYTES, T1_BYTES};
+use crate::backend::{Eta, Gamma1, Gamma2, MAX_BETA, T0_BYTES, T1_BYTES};
 
 /// One of [`MlDsa44`], [`MlDsa65`] and [`MlDsa87`].
 pub trait ParameterSet: Sealed + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
@@ -89,7 +89,7 @@ macro_rules! parameter_set {
         const _: () = {
             let p = $marker::PARAMS;
             assert!(p.k <= MAX_K && p.l <= MAX_L && p.w1_len() <= MAX_W1_LEN);
-            assert!(p.beta == p.tau as i32 * p.eta.value());
+            assert!(p.beta == p.tau as i32 * p.eta.value() && p.beta <= MAX_BETA);
         };
     };
 }

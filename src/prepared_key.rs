@@ -5,7 +5,7 @@ use core::fmt;
 use crate::backend::dispatch;
 use crate::fips204::Digest;
 use crate::fips204::message::{Formatted, Message, Mode};
-use crate::fips204::verify::PreparedKey;
+use crate::fips204::prepared::PreparedKey;
 use crate::message::SealedKey;
 use crate::params::Params;
 use crate::{Backend, Error, Key, Mu, ParameterSet, Signature, VerifyingKey};

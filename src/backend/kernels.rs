@@ -55,6 +55,17 @@ pub(crate) trait Kernels: Copy {
     /// Keccak-f\[1600\] on every lane.
     fn permute_lanes(self, states: &mut Self::States);
 
+    /// [`Self::permute`] and [`Self::permute_lanes`] at once.
+    fn permute_both(self, state: &mut State, states: &mut Self::States) {
+        self.permute(state);
+        self.permute_lanes(states);
+    }
+
+    /// Whether [`Self::permute_both`] adds a state for no more than the price of a lane.
+    fn has_spare_integer_units(self) -> bool {
+        false
+    }
+
     /// RejNTTPoly (Algorithm 30) on the SHAKE128 block in `lane`: appends its draws below q to the
     /// `filled` coefficients of `a` and returns the new count, at most 256. For public data only.
     fn sample_uniform(self, states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize;
@@ -80,7 +91,7 @@ pub(crate) trait Kernels: Copy {
     /// Turns y, with ‖y‖∞ ≤ γ1, into z = y + c·s, and returns ‖z‖∞.
     fn add_challenge_product(self, eta: Eta, y: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32;
 
-    /// Turns w into r = w − c·s, both in [0, q), and returns ‖LowBits(r)‖∞ (Algorithm 38).
+    /// Turns w, in [0, q), into r = w − c·s, in [−β, q + β), and returns ‖LowBits(r)‖∞ (Algorithm 38).
     fn sub_challenge_product(
         self,
         eta: Eta,
@@ -100,7 +111,7 @@ pub(crate) trait Kernels: Copy {
     /// w1Encode(HighBits(w)) (Algorithms 28 and 37), for w in [0, q).
     fn high_bits(self, gamma2: Gamma2, w: &Poly, w1: &mut [u8]);
 
-    /// MakeHint(−ct0, r + ct0) (Algorithm 39), for r and ct0 in [0, q).
+    /// MakeHint(−ct0, r + ct0) (Algorithm 39), for r in [−β, q + β) and ct0 in [0, q).
     fn make_hint(self, gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint;
 
     /// w1Encode(UseHint(h, w)) (Algorithms 28 and 40), for w in [0, q).

@@ -6,6 +6,8 @@ mod kernels;
 mod poly;
 pub(crate) mod portable;
 mod ranges;
+#[cfg(test)]
+mod tests;
 #[cfg(x86_64_backends)]
 #[allow(unsafe_code)]
 pub(crate) mod x86_64;
@@ -15,4 +17,4 @@ pub(crate) use detect::{Token, dispatch};
 pub(crate) use field::Q;
 pub(crate) use kernels::{Kernels, SHAKE128_WORDS, SHAKE256_WORDS, State, States};
 pub(crate) use poly::{Challenge, Hint, N, NttPoly, Poly, SmallPoly};
-pub(crate) use ranges::{D, Eta, Gamma1, Gamma2, T0_BYTES, T1_BYTES};
+pub(crate) use ranges::{D, Eta, Gamma1, Gamma2, MAX_BETA, T0_BYTES, T1_BYTES};

@@ -20,8 +20,9 @@ impl Poly {
 
     /// Moves coefficients from [0, q) to [−(q − 1)/2, (q − 1)/2].
     pub(crate) fn center(&mut self) {
+        let masks = super::portable::Masks::new();
         for x in &mut self.0 {
-            *x -= Q & ((Q / 2 - *x) >> 31);
+            *x = masks.add_q_if_negative(*x - Q / 2 - 1) - Q / 2;
         }
     }
 }

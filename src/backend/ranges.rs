@@ -9,6 +9,9 @@ pub(crate) const T1_BYTES: usize = packed_len(10);
 /// Bytes in one packed polynomial of t0.
 pub(crate) const T0_BYTES: usize = packed_len(D as usize);
 
+/// Bounds ‖c·s‖∞ in every parameter set.
+pub(crate) const MAX_BETA: i32 = 196;
+
 const fn packed_len(bits: usize) -> usize {
     N * bits / 8
 }
@@ -89,7 +92,7 @@ impl Gamma2 {
     }
 }
 
-/// Computes ⌈r / γ2⌉ for r in [0, q) with a 16-bit multiplication, as
+/// Computes ⌈r / γ2⌉ for r in [−β, q + β) with a 16-bit multiplication, as
 /// `((r + γ2 − 1) >> 8) · multiplier >> (16 + shift)`.
 ///
 /// Half of that quotient is HighBits(r), with `modulus` standing for 0, and its lowest bit tells
@@ -108,7 +111,7 @@ impl Divider {
         let gamma2 = gamma2.value();
         let (divisor, scale) = (gamma2 >> 8, 1 << (16 + shift));
         let multiplier = scale / divisor + 1;
-        let largest = (Q + gamma2 - 2) >> 8;
+        let largest = (Q + MAX_BETA + gamma2 - 2) >> 8;
         assert!(divisor << 8 == gamma2 && largest < 1 << 16 && multiplier < 1 << 16);
         assert!(largest * (multiplier * divisor - scale) < scale, "the quotient must be exact");
         Self { gamma2, multiplier: multiplier as u16, shift, modulus: (Q - 1) / (2 * gamma2) }

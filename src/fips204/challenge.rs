@@ -16,8 +16,18 @@ pub(crate) fn sample_in_ball(engine: &mut impl Engine, p: &Params, c_tilde: &[u8
     }
 }
 
+/// The same, given the first block of H(c̃), which all but always has draws enough.
+pub(super) fn sample_from_block(
+    engine: &mut impl Engine,
+    p: &Params,
+    c_tilde: &[u8],
+    block: &Block,
+) -> Challenge {
+    Ball::new(p.tau, block).challenge().unwrap_or_else(|| sample_in_ball(engine, p, c_tilde))
+}
+
 /// The standard's shuffle, keeping track of where each term is so that nothing has to search c.
-pub(super) struct Ball {
+struct Ball {
     tau: usize,
     signs: u64,
     placed: usize,
@@ -30,7 +40,7 @@ pub(super) struct Ball {
 impl Ball {
     /// Starts from the first block of H(c̃).
     #[inline(always)]
-    pub(super) fn new(tau: usize, block: &Block) -> Self {
+    fn new(tau: usize, block: &Block) -> Self {
         let (signs, draws) = block.split_first_chunk().expect("a block has over eight bytes");
         let mut ball =
             Self { tau, signs: u64::from_le_bytes(*signs), placed: 0, term_at: [0; N], position_of: [0; 64] };
@@ -38,7 +48,7 @@ impl Ball {
         ball
     }
 
-    pub(super) fn draw(&mut self, draws: &[u8]) {
+    fn draw(&mut self, draws: &[u8]) {
         let mut placed = self.placed;
         for &j in draws {
             let Ok(i) = u8::try_from(N - self.tau + placed) else { break };
@@ -55,7 +65,33 @@ impl Ball {
     }
 
     /// The challenge, once all τ terms are placed.
-    pub(super) fn challenge(&self) -> Option<Challenge> {
+    fn challenge(&self) -> Option<Challenge> {
         (self.placed == self.tau).then(|| Challenge::new(&self.position_of[1..=self.tau], self.signs))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::Poly;
+    use crate::secret::Zero;
+    use crate::shake::RATE;
+    use crate::testing::{Random, plain};
+
+    #[test]
+    fn a_stream_of_mostly_discarded_draws_is_read_across_blocks() {
+        let mut random = Random::new("refill");
+        for tau in [39, 49, 60] {
+            let stream: std::vec::Vec<u8> =
+                random.bytes(20 * RATE).iter().map(|&j| if j % 8 == 0 { j } else { 255 }).collect();
+            let mut blocks = stream.as_chunks().0.iter();
+            let mut ball = Ball::new(tau, blocks.next().unwrap());
+            assert!(ball.challenge().is_none());
+            blocks.for_each(|block| ball.draw(block));
+
+            let mut c = Poly::ZERO;
+            ball.challenge().unwrap().expand(1, &mut c);
+            assert_eq!(c.0, plain::sample_in_ball(tau, &stream));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Digest;
 use crate::Error;
-use crate::shake::{Engine, hash};
+use crate::shake::{Engine, Parts, hash};
 
 /// The first byte of M′, which keeps the two modes apart.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl<'a> Formatted<'a> {
     }
 
     /// The input of the hash that gives μ.
-    pub(crate) fn after<'b>(&'b self, tr: &'b Digest) -> [&'b [u8]; 4] {
+    pub(crate) fn after<'b>(&'b self, tr: &'b Digest) -> Parts<'b> {
         [tr, &self.header, self.context, self.body]
     }
 

@@ -11,10 +11,10 @@ use super::message::Message;
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, T1_BYTES};
 use crate::params::{MAX_L, Params};
 use crate::secret::Zero;
-use crate::shake::{Engine, Scheduler, Serial, Shake256, hash};
+use crate::shake::{Engine, Scheduler, Shake256, hash};
 
 /// ML-DSA.Verify_internal.
-fn verify<B: Kernels>(
+pub(super) fn verify<B: Kernels>(
     b: B,
     p: &Params,
     matrix: &mut impl Matrix,
@@ -22,14 +22,7 @@ fn verify<B: Kernels>(
     signature: &[u8],
 ) -> bool {
     let signature = SignatureFields::split(p, signature); // 2
-    let mu = match message {
-        Message::Formatted(message) => {
-            let tr = matrix.tr(); // 6
-            message.mu(matrix.engine(), &tr) // 7
-        }
-        Message::Mu(mu) => *mu,
-    };
-    let c = sample_in_ball(matrix.engine(), p, signature.c_tilde); // 8
+    let (mu, c) = matrix.mu_and_challenge(p, message, signature.c_tilde); // 6, 7, 8
 
     let mut c_tilde = Shake256::new();
     c_tilde.absorb(matrix.engine(), &mu);
@@ -74,14 +67,15 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 pub(super) trait Matrix {
     fn engine(&mut self) -> &mut impl Engine;
 
-    fn tr(&mut self) -> Digest;
+    /// Two independent hashes, which each kind of key overlaps with other work in its own way.
+    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge);
 
     /// NTT⁻¹(row i ∘ vector). Rows are asked for once each, in order.
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
 }
 
 /// Three rows of the largest set: what the spare lanes sample while tr and μ are hashed.
-pub(super) type RowRing = [NttPoly; 3 * (MAX_L + 1)];
+pub(super) const ROW_RING: usize = 3 * (MAX_L + 1);
 
 /// Verifies from the public key's bytes, without the heap.
 #[inline(never)]
@@ -92,7 +86,7 @@ pub(crate) fn verify_once<B: Kernels>(
     message: Message<'_>,
     signature: &[u8],
 ) -> bool {
-    let mut ring = RowRing::ZERO;
+    let mut ring = <[NttPoly; ROW_RING]>::ZERO;
     verify(b, p, &mut Streamed::new(b, p, pk, &mut ring), message, signature)
 }
 
@@ -112,7 +106,11 @@ impl<'a, B: Kernels> Streamed<'a, B> {
         Self { b, l: p.l, pk, t1, lanes: Scheduler::new(b, ExpandA::new(p, rho, rows, p.l + 1)) } // 5
     }
 
-    fn row(&mut self, i: usize, scratch: &mut Poly) -> &[NttPoly] {
+    pub(super) fn tr(&mut self) -> Digest {
+        hash(&mut self.lanes, &[self.pk])
+    }
+
+    pub(super) fn row(&mut self, i: usize, scratch: &mut Poly) -> &[NttPoly] {
         self.lanes.complete((i + 1) * self.l);
         let row = self.lanes.queue.row(i);
         self.b.unpack_t1(&self.t1[i], scratch);
@@ -126,71 +124,19 @@ impl<B: Kernels> Matrix for Streamed<'_, B> {
         &mut self.lanes
     }
 
-    fn tr(&mut self) -> Digest {
-        hash(&mut self.lanes, &[self.pk])
+    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
+        let mu = match message {
+            Message::Formatted(message) => {
+                let tr = self.tr();
+                message.mu(&mut self.lanes, &tr)
+            }
+            Message::Mu(mu) => *mu,
+        };
+        (mu, sample_in_ball(&mut self.lanes, p, c_tilde))
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {
         self.b.inner_product(self.row(i, out), vector, out);
         self.lanes.queue.release_row();
-    }
-}
-
-/// Everything that verification needs and that depends on the key alone.
-#[cfg(feature = "alloc")]
-#[derive(Clone)]
-pub(crate) struct PreparedKey {
-    pub(crate) tr: Digest,
-    rows: alloc::boxed::Box<[NttPoly]>,
-}
-
-#[cfg(feature = "alloc")]
-impl PreparedKey {
-    pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
-        let mut rows = super::keygen::zeroed(p.k * (p.l + 1));
-        let mut matrix = Streamed::new(b, p, pk, &mut rows);
-        let tr = matrix.tr();
-        let mut scratch = Poly::ZERO;
-        for i in 0..p.k {
-            matrix.row(i, &mut scratch);
-        }
-        Self { tr, rows }
-    }
-
-    #[inline(never)]
-    pub(crate) fn verify<B: Kernels>(
-        &self,
-        b: B,
-        p: &Params,
-        message: Message<'_>,
-        signature: &[u8],
-    ) -> bool {
-        verify(b, p, &mut self.matrix(b), message, signature)
-    }
-
-    pub(super) fn matrix<B: Kernels>(&self, b: B) -> impl Matrix {
-        Cached { key: self, engine: Serial(b) }
-    }
-}
-
-#[cfg(feature = "alloc")]
-struct Cached<'a, B> {
-    key: &'a PreparedKey,
-    engine: Serial<B>,
-}
-
-#[cfg(feature = "alloc")]
-impl<B: Kernels> Matrix for Cached<'_, B> {
-    fn engine(&mut self) -> &mut impl Engine {
-        &mut self.engine
-    }
-
-    fn tr(&mut self) -> Digest {
-        self.key.tr
-    }
-
-    fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {
-        let row = &self.key.rows[i * vector.len()..][..vector.len()];
-        self.engine.0.inner_product(row, vector, out);
     }
 }

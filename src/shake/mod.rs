@@ -1,10 +1,14 @@
 //! SHAKE (FIPS 202): a serial sponge, and a scheduler that keeps the vector lanes busy.
 
+mod hashes;
 mod scheduler;
 mod sponge;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use hashes::{Hashes, Parts, hash_each};
 pub(crate) use scheduler::{Job, Lane, Queue, Scheduler};
-pub(crate) use sponge::{Block, Engine, Serial, Shake256, hash};
+pub(crate) use sponge::{Block, Engine, RATE, Serial, Shake256, hash};
 
 /// SHAKE's domain bits and the first bit of the padding.
 const PAD_FIRST: u8 = 0x1f;

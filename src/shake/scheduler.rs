@@ -2,10 +2,11 @@
 //!
 //! A [`Queue`] holds independent SHAKE jobs, such as the entries of the matrix. The scheduler gives
 //! each free lane the next job. It is also an [`Engine`]: a serial hash that runs on it borrows one
-//! lane, and the queue advances in the others for nothing.
+//! lane, or the integer units where that is as cheap, and the queue advances meanwhile.
 
 use core::iter::once;
 
+use super::sponge::add_block;
 use super::{Block, Engine, PAD_FIRST, PAD_LAST, Serial};
 use crate::backend::{Kernels, SHAKE256_WORDS, State, States};
 use crate::secret::Zero;
@@ -90,6 +91,7 @@ pub(crate) struct Scheduler<B: Kernels, Q> {
     states: B::States,
     jobs: [Option<Job>; MAX_LANES],
     started: usize,
+    ended: usize,
     /// A job that gave up its lane to a serial hash. It has the first claim on a free one.
     parked: Option<Job>,
     parked_state: State,
@@ -109,6 +111,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             states: B::States::ZERO,
             jobs: [None; MAX_LANES],
             started: 0,
+            ended: 0,
             parked: None,
             parked_state: [0; 25],
         }
@@ -128,8 +131,9 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
         self.jobs[..Self::LANES].iter().chain(once(&self.parked)).flatten()
     }
 
-    fn has_work(&self) -> bool {
-        self.started < self.queue.limit() || self.unfinished().next().is_some()
+    /// Jobs that have not ended and may run.
+    fn backlog(&self) -> usize {
+        self.queue.limit() - self.ended
     }
 
     fn lane(&mut self, index: usize) -> Lane<'_, B::States> {
@@ -177,12 +181,42 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             let lane = Lane { states: &mut self.states, index };
             if slot.as_mut().is_some_and(|job| self.queue.resume(self.backend, job, lane)) {
                 *slot = None;
+                self.ended += 1;
             }
         }
     }
 
-    /// Returns a free lane, parking the job that is needed last if there is none.
-    fn borrow_lane(&mut self) -> usize {
+    /// Absorbs on the integer units for as long as the queue can fill every lane.
+    fn absorb_beside_lanes<'a>(&mut self, state: &mut State, blocks: &mut impl Iterator<Item = &'a Block>) {
+        while self.backlog() >= Self::LANES
+            && let Some(block) = blocks.next()
+        {
+            add_block(state, block);
+            self.fill_lanes(None);
+            self.backend.permute_both(state, &mut self.states);
+            self.resume_jobs();
+        }
+    }
+
+    /// Absorbs in a borrowed lane for as long as the queue has work for another.
+    fn absorb_in_lane<'a>(&mut self, state: &mut State, blocks: &mut impl Iterator<Item = &'a Block>) {
+        let mut borrowed = None;
+        while self.backlog() > 0
+            && let Some(block) = blocks.next()
+        {
+            let index = *borrowed.get_or_insert_with(|| self.borrow_lane(state));
+            self.lane(index).absorb(block);
+            self.fill_lanes(borrowed);
+            self.backend.permute_lanes(&mut self.states);
+            self.resume_jobs();
+        }
+        if let Some(index) = borrowed {
+            self.lane(index).read(state);
+        }
+    }
+
+    /// Puts `state` in a free lane, parking the job that is needed last if there is none.
+    fn borrow_lane(&mut self, state: &State) -> usize {
         let urgency = |&index: &usize| self.jobs[index].map_or(usize::MAX, |job| job.index);
         let index = (0..Self::LANES).max_by_key(urgency).unwrap_or(0);
         if let Some(job) = self.jobs[index].take() {
@@ -191,25 +225,18 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             Lane { states: &mut self.states, index }.read(&mut self.parked_state);
             self.parked = Some(job);
         }
+        self.lane(index).write(state);
         index
     }
 }
 
 impl<B: Kernels, Q: Queue<B>> Engine for Scheduler<B, Q> {
     fn absorb<'a>(&mut self, state: &mut State, mut blocks: impl Iterator<Item = &'a Block>) {
-        if Self::LANES > 1 && self.has_work() {
-            let borrowed = self.borrow_lane();
-            self.lane(borrowed).write(state);
-            for block in blocks.by_ref() {
-                self.lane(borrowed).absorb(block);
-                self.fill_lanes(Some(borrowed));
-                self.backend.permute_lanes(&mut self.states);
-                self.resume_jobs();
-                if !self.has_work() {
-                    break;
-                }
-            }
-            self.lane(borrowed).read(state);
+        if self.backend.has_spare_integer_units() {
+            self.absorb_beside_lanes(state, &mut blocks);
+        }
+        if Self::LANES > 1 {
+            self.absorb_in_lane(state, &mut blocks);
         }
         Serial(self.backend).absorb(state, blocks);
     }

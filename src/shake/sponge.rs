@@ -21,11 +21,16 @@ pub(crate) struct Serial<B>(pub(crate) B);
 impl<B: Kernels> Engine for Serial<B> {
     fn absorb<'a>(&mut self, state: &mut State, blocks: impl Iterator<Item = &'a Block>) {
         for block in blocks {
-            for (word, bytes) in state.iter_mut().zip(block.as_chunks().0) {
-                *word ^= u64::from_le_bytes(*bytes);
-            }
+            add_block(state, block);
             self.0.permute(state);
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_block(state: &mut State, block: &Block) {
+    for (word, bytes) in state.iter_mut().zip(block.as_chunks().0) {
+        *word ^= u64::from_le_bytes(*bytes);
     }
 }
 

@@ -6,6 +6,8 @@ mod round;
 mod sample;
 mod sparse;
 
+pub(super) use round::Masks;
+
 use super::kernels::Interleaved;
 use super::{
     Challenge, D, Eta, Gamma1, Gamma2, Hint, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
@@ -62,7 +64,7 @@ impl Kernels for Portable {
         s: &SmallPoly,
     ) -> i32 {
         sparse::add_product(eta, -1, w, c, s);
-        round::reduce_and_measure_low_bits(gamma2, w)
+        round::low_bits_norm(gamma2, w)
     }
 
     fn norm(self, f: &Poly) -> i32 {

@@ -1,6 +1,6 @@
 //! The transforms, with Montgomery multiplication and no reduction between layers.
 
-use super::round::add_q_if_negative;
+use super::round::Masks;
 use crate::backend::field::{INVERSE_SCALE, MONTGOMERY, Q_INVERSE, ZETAS, product};
 use crate::backend::{N, NttPoly, Poly, Q};
 
@@ -73,8 +73,9 @@ pub(super) fn inner_product(row: &[NttPoly], vector: &[NttPoly], out: &mut Poly)
     inverse_layer::<32>(w);
     inverse_layer::<64>(w);
     inverse_layer::<128>(w);
+    let masks = Masks::new();
     for w in w {
-        *w = add_q_if_negative(*w - ((*w + (1 << 22)) >> 23) * Q);
+        *w = masks.add_q_if_negative(*w - ((*w + (1 << 22)) >> 23) * Q);
     }
 }
 

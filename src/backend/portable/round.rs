@@ -1,68 +1,85 @@
 //! Rounding, hints and norms, with masks in place of branches.
 
+use core::hint::black_box;
+
 use super::pack::pack;
-use crate::backend::ranges::Divider;
+use crate::backend::ranges::{Divider, MAX_BETA};
 use crate::backend::{D, Gamma2, Hint, N, Poly, Q, SmallPoly, T1_BYTES};
 use crate::secret::Zero;
 
-/// All ones if `x` is negative.
-#[inline(always)]
-fn sign_mask(x: i32) -> i32 {
-    x >> 31
-}
+/// Makes masks that the optimiser cannot turn back into branches. It would recognise `x >> 31` as a
+/// comparison, so the 31 is hidden from it; the loops still vectorise.
+#[derive(Clone, Copy)]
+pub(crate) struct Masks(u32);
 
-#[inline(always)]
-pub(super) fn add_q_if_negative(x: i32) -> i32 {
-    x + (Q & sign_mask(x))
-}
+impl Masks {
+    pub(crate) fn new() -> Self {
+        Self(black_box(31) % 32)
+    }
 
-/// From [−q, 2q) to [0, q).
-#[inline(always)]
-fn canonical(x: i32) -> i32 {
-    add_q_if_negative(add_q_if_negative(x) - Q)
-}
+    /// All ones if `x` is negative.
+    #[inline(always)]
+    fn negative(self, x: i32) -> i32 {
+        x >> self.0
+    }
 
-#[inline(always)]
-fn magnitude(x: i32) -> i32 {
-    (x ^ sign_mask(x)) - sign_mask(x)
+    #[inline(always)]
+    pub(crate) fn add_q_if_negative(self, x: i32) -> i32 {
+        x.wrapping_add(Q & self.negative(x))
+    }
+
+    /// From [−q, 2q) to [0, q). It takes q off anything larger.
+    #[inline(always)]
+    fn canonical(self, x: i32) -> i32 {
+        self.add_q_if_negative(self.add_q_if_negative(x) - Q)
+    }
+
+    #[inline(always)]
+    fn magnitude(self, x: i32) -> i32 {
+        (x ^ self.negative(x)) - self.negative(x)
+    }
+
+    /// Decompose (Algorithm 36), for r in [−β, q + β).
+    #[inline(always)]
+    fn decompose(self, divider: Divider, r: i32) -> (i32, i32) {
+        let Divider { gamma2, multiplier, shift, modulus } = divider;
+        let r1 = ((((r + gamma2 - 1) >> 8) as u32 * u32::from(multiplier)) >> (17 + shift)) as i32;
+        let wraps = self.negative(modulus - 1 - r1);
+        (r1 & !wraps, r - r1 * 2 * gamma2 + wraps)
+    }
 }
 
 #[inline(always)]
 pub(super) fn largest_magnitude<T: Copy>(values: &[T; N], map: impl Fn(T) -> i32) -> i32 {
-    values.iter().fold(0, |largest, &x| {
-        let margin = largest - magnitude(map(x));
-        largest - (margin & sign_mask(margin))
-    })
+    let masks = Masks::new();
+    let larger = |a: i32, b: i32| a - ((a - b) & masks.negative(a - b));
+    // Eight independent maxima, so that the loop vectorises.
+    let mut largest = [0; 8];
+    for values in values.as_chunks::<8>().0 {
+        for (largest, &x) in largest.iter_mut().zip(values) {
+            *largest = larger(*largest, masks.magnitude(map(x)));
+        }
+    }
+    largest.into_iter().fold(0, larger)
 }
 
 pub(super) fn norm(f: &Poly) -> i32 {
     debug_assert!(f.lies_in(1 - Q..Q));
-    largest_magnitude(&f.0, |x| magnitude(x) - (Q & sign_mask(Q / 2 - magnitude(x))))
+    let masks = Masks::new();
+    largest_magnitude(&f.0, |x| masks.magnitude(x) - (Q & masks.negative(Q / 2 - masks.magnitude(x))))
 }
 
-/// Decompose (Algorithm 36), for r in [0, q).
-#[inline(always)]
-fn decompose(divider: Divider, r: i32) -> (i32, i32) {
-    let Divider { gamma2, multiplier, shift, modulus } = divider;
-    let r1 = ((((r + gamma2 - 1) >> 8) as u32 * u32::from(multiplier)) >> (17 + shift)) as i32;
-    let wraps = sign_mask(modulus - 1 - r1);
-    (r1 & !wraps, r - r1 * 2 * gamma2 + wraps)
-}
-
-/// Brings `r` from [−q, 2q) to [0, q) and returns ‖LowBits(r)‖∞.
-pub(super) fn reduce_and_measure_low_bits(gamma2: Gamma2, r: &mut Poly) -> i32 {
-    for r in &mut r.0 {
-        *r = canonical(*r);
-    }
-    let divider = gamma2.divider();
-    largest_magnitude(&r.0, |r| decompose(divider, r).1)
+pub(super) fn low_bits_norm(gamma2: Gamma2, r: &Poly) -> i32 {
+    let (masks, divider) = (Masks::new(), gamma2.divider());
+    largest_magnitude(&r.0, |r| masks.decompose(divider, r).1)
 }
 
 pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) {
     debug_assert!(t.lies_in(0..Q));
+    let masks = Masks::new();
     let mut high = Poly::ZERO;
     for ((t, high), &s) in t.0.iter_mut().zip(&mut high.0).zip(s.coefficients()) {
-        let sum = canonical(*t + i32::from(s));
+        let sum = masks.canonical(*t + i32::from(s));
         *high = (sum + (1 << (D - 1)) - 1) >> D;
         *t = sum - (*high << D);
     }
@@ -82,30 +99,30 @@ fn encode_w1(gamma2: Gamma2, w1: &mut [u8], coefficient: impl Fn(usize) -> i32) 
 
 pub(super) fn high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) {
     debug_assert!(w.lies_in(0..Q));
-    let divider = gamma2.divider();
-    encode_w1(gamma2, w1, |i| decompose(divider, w.0[i]).0);
+    let (masks, divider) = (Masks::new(), gamma2.divider());
+    encode_w1(gamma2, w1, |i| masks.decompose(divider, w.0[i]).0);
 }
 
 pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
-    debug_assert!(r.lies_in(0..Q) && ct0.lies_in(0..Q));
-    let divider = gamma2.divider();
+    debug_assert!(r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(0..Q));
+    let (masks, divider) = (Masks::new(), gamma2.divider());
     let mut h = Hint::ZERO;
     for i in 0..N {
-        let moved = add_q_if_negative(r.0[i] + ct0.0[i] - Q);
-        let difference = decompose(divider, r.0[i]).0 ^ decompose(divider, moved).0;
-        h.0[i / 32] |= (sign_mask(-difference) as u32 & 1) << (i % 32);
+        let moved = masks.canonical(r.0[i] + ct0.0[i]);
+        let difference = masks.decompose(divider, r.0[i]).0 ^ masks.decompose(divider, moved).0;
+        h.0[i / 32] |= (masks.negative(-difference) as u32 & 1) << (i % 32);
     }
     h
 }
 
 pub(super) fn use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) {
     debug_assert!(w.lies_in(0..Q));
-    let divider = gamma2.divider();
+    let (masks, divider) = (Masks::new(), gamma2.divider());
     encode_w1(gamma2, w1, |i| {
-        let (r1, r0) = decompose(divider, w.0[i]);
+        let (r1, r0) = masks.decompose(divider, w.0[i]);
         let hinted = (h.0[i / 32] >> (i % 32)) as i32 & 1;
-        let moved = r1 + hinted * (1 | sign_mask(r0 - 1));
-        let moved = moved + (divider.modulus & sign_mask(moved));
-        moved & sign_mask(moved - divider.modulus)
+        let moved = r1 + hinted * (1 | masks.negative(r0 - 1));
+        let moved = moved + (divider.modulus & masks.negative(moved));
+        moved & masks.negative(moved - divider.modulus)
     });
 }

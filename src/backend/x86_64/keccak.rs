@@ -17,13 +17,14 @@ pub(super) const ROUND_CONSTANTS: [u64; 24] = {
 
 /// The body of a permutation of `$state`, an array of 25 words, from the names of five operations
 /// on words. It is a macro so that it takes on the target features of the function around it.
+#[rustfmt::skip]
 macro_rules! permutation {
     ($state:expr, $xor:ident, $and_not:ident, $rotate:ident, $splat:ident) => {{
-        // One row of the output: θ, ρ and π on the five words that land in it, then χ.
+        // Row y of the output: θ, ρ and π on the five words that land in it, then χ.
         macro_rules! row {
             ($from:ident, $to:ident, $d:ident, $y:literal:
-                                 $i0:literal $r0:literal, $i1:literal $r1:literal, $i2:literal $r2:literal,
-                                 $i3:literal $r3:literal, $i4:literal $r4:literal) => {
+             $i0:literal $r0:literal, $i1:literal $r1:literal, $i2:literal $r2:literal,
+             $i3:literal $r3:literal, $i4:literal $r4:literal) => {
                 let b = [
                     $rotate::<$r0>($xor($from[$i0], $d[$i0 % 5])),
                     $rotate::<$r1>($xor($from[$i1], $d[$i1 % 5])),
@@ -37,23 +38,23 @@ macro_rules! permutation {
             };
         }
         macro_rules! round {
-                                ($from:ident, $to:ident, $constant:expr) => {
-                                    let mut c = [$from[0], $from[1], $from[2], $from[3], $from[4]];
-                                    for i in 5..25 {
-                                        c[i % 5] = $xor(c[i % 5], $from[i]);
-                                    }
-                                    let mut d = c;
-                                    for x in 0..5 {
-                                        d[x] = $xor(c[(x + 4) % 5], $rotate::<1>(c[(x + 1) % 5]));
-                                    }
-                                    row!($from, $to, d, 0: 0 0, 6 44, 12 43, 18 21, 24 14);
-                                    row!($from, $to, d, 1: 3 28, 9 20, 10 3, 16 45, 22 61);
-                                    row!($from, $to, d, 2: 1 1, 7 6, 13 25, 19 8, 20 18);
-                                    row!($from, $to, d, 3: 4 27, 5 36, 11 10, 17 15, 23 56);
-                                    row!($from, $to, d, 4: 2 62, 8 55, 14 39, 15 41, 21 2);
-                                    $to[0] = $xor($to[0], $splat($constant));
-                                };
-                            }
+            ($from:ident, $to:ident, $constant:expr) => {
+                let mut c = [$from[0], $from[1], $from[2], $from[3], $from[4]];
+                for i in 5..25 {
+                    c[i % 5] = $xor(c[i % 5], $from[i]);
+                }
+                let mut d = c;
+                for x in 0..5 {
+                    d[x] = $xor(c[(x + 4) % 5], $rotate::<1>(c[(x + 1) % 5]));
+                }
+                row!($from, $to, d, 0:  0  0,  6 44,  12 43,  18 21,  24 14);
+                row!($from, $to, d, 1:  3 28,  9 20,  10  3,  16 45,  22 61);
+                row!($from, $to, d, 2:  1  1,  7  6,  13 25,  19  8,  20 18);
+                row!($from, $to, d, 3:  4 27,  5 36,  11 10,  17 15,  23 56);
+                row!($from, $to, d, 4:  2 62,  8 55,  14 39,  15 41,  21  2);
+                $to[0] = $xor($to[0], $splat($constant));
+            };
+        }
 
         let even = $state;
         let mut odd = [$splat(0); 25];

@@ -10,9 +10,12 @@ mod sparse;
 mod vector;
 
 #[cfg(asm_kernels)]
-use super::asm::{permute, permute_four};
+use super::asm::{permute, permute_five, permute_four};
 #[cfg(not(asm_kernels))]
-use {super::keccak::permute, keccak::permute_four};
+use {
+    super::keccak::permute,
+    keccak::{permute_five, permute_four},
+};
 
 use crate::backend::kernels::Interleaved;
 use crate::backend::{
@@ -21,7 +24,10 @@ use crate::backend::{
 
 /// Proof that the CPU and the operating system support every feature that the kernels enable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2 {
+    /// Whether to run a serial hash on the integer units beside the four lanes.
+    interleaves: bool,
+}
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
@@ -29,7 +35,13 @@ impl Avx2 {
         cpufeatures::new!(
             features, "avx2", "avx", "sse4.2", "sse4.1", "ssse3", "sse3", "bmi1", "bmi2", "popcnt"
         );
-        features::get().then_some(Self(()))
+        features::get().then(|| Self { interleaves: cfg!(asm_kernels) && super::model::is_zen_5_or_later() })
+    }
+
+    /// Both ways of scheduling, since each is correct on every CPU with AVX2.
+    #[cfg(test)]
+    pub(crate) fn variants() -> impl Iterator<Item = Self> {
+        Self::detect().into_iter().flat_map(|_| [false, true]).map(|interleaves| Self { interleaves })
     }
 }
 
@@ -48,8 +60,13 @@ macro_rules! forward {
 impl Kernels for Avx2 {
     type States = Interleaved<4>;
 
+    fn has_spare_integer_units(self) -> bool {
+        self.interleaves
+    }
+
     forward! {
         permute(state: &mut State) = permute;
+        permute_both(state: &mut State, states: &mut Self::States) = permute_five;
         permute_lanes(states: &mut Self::States) = permute_four;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize

@@ -8,8 +8,8 @@
 //! |---|---|---|
 //! | 8 | 0 1 2 3 4 5 6 7 | + 8 |
 //! | 4 | 0 1 2 3 8 9 10 11 | + 4 |
-//! | 2 | 0 4 1 5 8 12 9 13 | + 2 |
-//! | 1 | 0 2 4 6 8 10 12 14 | + 1 |
+//! | 2 | 0 8 1 9 4 12 5 13 | + 2 |
+//! | 1 | 0 2 8 10 4 6 12 14 | + 1 |
 
 use core::arch::x86_64::*;
 
@@ -58,8 +58,8 @@ const fn lower(n: usize, distance: usize) -> usize {
 const fn layer(direction: Direction, len: usize, start: usize, step: usize) -> Layer {
     let lanes = match len {
         4 => [0, 1, 2, 3, 8, 9, 10, 11],
-        2 => [0, 4, 1, 5, 8, 12, 9, 13],
-        1 => [0, 2, 4, 6, 8, 10, 12, 14],
+        2 => [0, 8, 1, 9, 4, 12, 5, 13],
+        1 => [0, 2, 8, 10, 4, 6, 12, 14],
         _ => [0, 1, 2, 3, 4, 5, 6, 7],
     };
     let mut layer = [Factors::new([0; 8]); 4];
@@ -176,7 +176,7 @@ fn swap_halves(v: &mut Eight) {
     }
 }
 
-/// One row down the table, and from the last back to `len` 4.
+/// From the table's row for `len` 8 to that for 2, from 2 to 1, and from 1 back to 8.
 #[target_feature(enable = "avx2")]
 #[inline]
 fn interleave(v: &mut Eight) {
@@ -215,12 +215,12 @@ pub(super) fn forward(f: &Poly, out: &mut NttPoly) {
         forward_layer::<1>(&mut v, &layers[1]);
         swap_halves(&mut v);
         forward_layer::<1>(&mut v, &layers[2]);
+        swap_halves(&mut v);
         interleave(&mut v);
         forward_layer::<1>(&mut v, &layers[3]);
         interleave(&mut v);
         forward_layer::<1>(&mut v, &layers[4]);
         interleave(&mut v);
-        swap_halves(&mut v);
         for (i, &v) in v.iter().enumerate() {
             let at = 64 * quarter + 8 * i;
             store(&mut out.0, at, _mm256_add_epi32(v, load(&correction.0, at)));
@@ -228,19 +228,19 @@ pub(super) fn forward(f: &Poly, out: &mut NttPoly) {
     }
 }
 
-/// NTT⁻¹(2³² · f) in place, from at most [`NttPoly::PRODUCT_BOUND`] in magnitude to [0, q).
+/// NTT⁻¹(2³² · f) in place, from at most [`NttPoly::PRODUCT_BOUND`] in magnitude to [0, q). The
+/// input is already shuffled for `len` 1.
 #[target_feature(enable = "avx2")]
 fn inverse(f: &mut Poly) {
     static SCALE: Factors = Factors::new([INVERSE_SCALE; 8]);
     let Tables { outer, inner, correction } = &INVERSE;
     for (quarter, layers) in inner.iter().enumerate() {
         let mut v = load_eight::<8>(&f.0, 64 * quarter);
-        swap_halves(&mut v);
-        deinterleave(&mut v);
         inverse_layer::<1>(&mut v, &layers[4]);
         deinterleave(&mut v);
         inverse_layer::<1>(&mut v, &layers[3]);
         deinterleave(&mut v);
+        swap_halves(&mut v);
         inverse_layer::<1>(&mut v, &layers[2]);
         swap_halves(&mut v);
         inverse_layer::<1>(&mut v, &layers[1]);
@@ -270,22 +270,42 @@ fn inverse(f: &mut Poly) {
 #[target_feature(enable = "avx2")]
 pub(super) fn inner_product(row: &[NttPoly], vector: &[NttPoly], out: &mut Poly) {
     debug_assert!(NttPoly::can_multiply(row, vector));
-    // Four vectors at a time, with even and odd coefficients summed in 64 bits and reduced once.
-    for start in (0..N / 32).map(|i| 32 * i) {
-        let mut sums = [[splat(0); 2]; 4];
+    let Some(((a, row), (b, vector))) = row.split_first().zip(vector.split_first()) else { return };
+    // 32 coefficients at a time, summed in 64 bits and reduced once.
+    for (i, out) in out.0.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+        let mut sums = products(a, b, i);
         for (a, b) in row.iter().zip(vector) {
-            for (i, [even, odd]) in sums.iter_mut().enumerate() {
-                let (a, b) = (load(&a.0, start + 8 * i), load(&b.0, start + 8 * i));
-                *even = _mm256_add_epi64(*even, _mm256_mul_epi32(a, b));
-                *odd = _mm256_add_epi64(*odd, _mm256_mul_epi32(odd_lanes(a), odd_lanes(b)));
+            for (sum, product) in sums.iter_mut().zip(products(a, b, i)) {
+                *sum = _mm256_add_epi64(*sum, product);
             }
         }
-        for (i, &[even, odd]) in sums.iter().enumerate() {
-            let reduced = _mm256_blend_epi32::<0xaa>(odd_lanes(clear_low_half(even)), clear_low_half(odd));
-            store(&mut out.0, start + 8 * i, reduced);
+        // Taking the high halves of two vectors' even (or odd) products gives the order for `len` 1.
+        for (at, first) in [(0, 0), (8, 1), (16, 4), (24, 5)] {
+            store(out, at, high_halves(clear_low_half(sums[first]), clear_low_half(sums[first + 2])));
         }
     }
     inverse(out);
+}
+
+/// For each of the four vectors from coefficient 32·i on, the products of its even and its odd lanes.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn products(a: &NttPoly, b: &NttPoly, i: usize) -> Eight {
+    let (a, b) = (&a.0.as_chunks::<32>().0[i], &b.0.as_chunks::<32>().0[i]);
+    let mut products = [splat(0); 8];
+    for (n, [even, odd]) in products.as_chunks_mut().0.iter_mut().enumerate() {
+        // A load one lane further on spares a shuffle, unless it would cross a cache line.
+        let b_odd = if n % 2 == 0 { load(b, 8 * n + 1) } else { odd_lanes(load(b, 8 * n)) };
+        *even = _mm256_mul_epi32(load(a, 8 * n), load(b, 8 * n));
+        *odd = _mm256_mul_epi32(odd_lanes(load(a, 8 * n)), b_odd);
+    }
+    products
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn high_halves(a: Vector, b: Vector) -> Vector {
+    _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b)))
 }
 
 /// Copies each odd lane to the even lane below it.

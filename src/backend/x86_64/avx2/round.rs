@@ -4,9 +4,9 @@ use core::arch::x86_64::*;
 
 use super::pack::{pack, pack_w1};
 use super::vector::{
-    Vector, canonical, largest, load, load_widened, order_packed_bytes, reduce_once, splat, store,
+    Vector, canonical, largest, load, load_widened, multiply_high_u16, order_packed_bytes, splat, store,
 };
-use crate::backend::ranges::Divider;
+use crate::backend::ranges::{Divider, MAX_BETA};
 use crate::backend::{D, Gamma2, Hint, N, Poly, Q, SmallPoly, T1_BYTES};
 use crate::secret::Zero;
 
@@ -32,7 +32,7 @@ pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) 
     });
 }
 
-/// The divider's 16-bit operand, for r in [0, q).
+/// The divider's 16-bit operand, for r in [−β, q + β).
 #[target_feature(enable = "avx2")]
 #[inline]
 fn dividend(divider: Divider, r: Vector) -> Vector {
@@ -43,12 +43,12 @@ fn dividend(divider: Divider, r: Vector) -> Vector {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn quotient(divider: Divider, dividends: Vector, extra_shift: i32) -> Vector {
-    let scaled = _mm256_mulhi_epu16(dividends, _mm256_set1_epi16(divider.multiplier.cast_signed()));
+    let scaled = multiply_high_u16(dividends, _mm256_set1_epi16(divider.multiplier.cast_signed()));
     // A multiplication, since a shift by a count in a register costs a shuffle port as well.
-    _mm256_mulhi_epu16(scaled, _mm256_set1_epi16(1 << (16 - divider.shift - extra_shift)))
+    multiply_high_u16(scaled, _mm256_set1_epi16(1 << (16 - divider.shift - extra_shift)))
 }
 
-/// LowBits(r), for r in [0, q).
+/// LowBits(r), for r in [−β, q + β).
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn low_bits(divider: Divider, r: Vector) -> Vector {
@@ -84,13 +84,13 @@ pub(super) fn high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) {
 
 #[target_feature(enable = "avx2")]
 pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
-    debug_assert!(r.lies_in(0..Q) && ct0.lies_in(0..Q));
+    debug_assert!(r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(0..Q));
     let divider = gamma2.divider();
     let mut h = Hint::ZERO;
     for (i, bits) in h.0.iter_mut().enumerate() {
         let before = quotient_bytes(divider, 1, |at| load(&r.0, 32 * i + at));
         let after = quotient_bytes(divider, 1, |at| {
-            reduce_once(_mm256_add_epi32(load(&r.0, 32 * i + at), load(&ct0.0, 32 * i + at)))
+            canonical(_mm256_add_epi32(load(&r.0, 32 * i + at), load(&ct0.0, 32 * i + at)))
         });
         let same = _mm256_cmpeq_epi8(wrap(divider, before), wrap(divider, after));
         *bits = !_mm256_movemask_epi8(order_packed_bytes(same)).cast_unsigned();

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::round::low_bits;
-use super::vector::{Vector, canonical, largest, load, load_widened, splat, store};
+use super::vector::{Vector, largest, load, load_widened, splat, store};
 use crate::backend::poly::Term;
 use crate::backend::{Challenge, Eta, Gamma2, N, Poly, Q, SmallPoly};
 
@@ -79,7 +79,7 @@ pub(super) fn sub_product(eta: Eta, gamma2: Gamma2, w: &mut Poly, c: &Challenge,
     debug_assert!(w.lies_in(0..Q));
     let divider = gamma2.divider();
     combine(eta, w, c, s, |w, product| {
-        let r = canonical(_mm256_sub_epi32(w, product));
+        let r = _mm256_sub_epi32(w, product);
         (r, low_bits(divider, r))
     })
 }

@@ -79,6 +79,23 @@ pub(super) fn halves(v: Vector) -> (__m128i, __m128i) {
     (_mm256_castsi256_si128(v), _mm256_extracti128_si256::<1>(v))
 }
 
+/// `_mm256_mulhi_epu16`, which LLVM takes apart into 32-bit multiplications when an operand is
+/// constant across a loop.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn multiply_high_u16(a: Vector, b: Vector) -> Vector {
+    let product: Vector;
+    // SAFETY: one AVX2 instruction on registers.
+    unsafe {
+        core::arch::asm!(
+            "vpmulhuw {}, {}, {}",
+            lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    product
+}
+
 /// The largest of the eight signed lanes.
 #[target_feature(enable = "avx2")]
 #[inline]
@@ -96,7 +113,7 @@ pub(super) fn reduce_once(x: Vector) -> Vector {
     _mm256_min_epu32(x, _mm256_sub_epi32(x, splat(Q)))
 }
 
-/// From [−q, 2q) to [0, q).
+/// From [−q, 2q) to [0, q). It takes q off anything larger.
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn canonical(x: Vector) -> Vector {

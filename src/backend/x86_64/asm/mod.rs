@@ -48,7 +48,7 @@ macro_rules! kernel {
             scratch: *mut Scratch,
             rounds: *const RoundPair,
         ) {
-            naked_asm!(include_str!("../../../asm/keccak.s"), $body, options(raw))
+            naked_asm!(include_str!("../../../../asm/keccak.s"), $body, options(raw))
         }
     };
 }
@@ -73,11 +73,13 @@ pub(super) fn permute_four(states: &mut Interleaved<4>) {
     unsafe { keccak_x4(core::ptr::null_mut(), states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
 }
 
-#[allow(dead_code)]
 #[target_feature(enable = "avx2,bmi1,bmi2")]
 #[inline]
-pub(crate) fn permute_five(state: &mut State, states: &mut Interleaved<4>) {
+pub(super) fn permute_five(state: &mut State, states: &mut Interleaved<4>) {
     let mut scratch = MaybeUninit::uninit();
     // SAFETY: see the top of the file. This kernel needs AVX2 and BMI.
     unsafe { keccak_x5(state, states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,36 @@
+//! One suite for every backend: each kernel against the definitions in `testing::plain`, on seeded
+//! random input and at the ends of its stated range.
+
+mod arithmetic;
+mod packing;
+mod rounding;
+mod sampling;
+
+use core::array::from_fn;
+use std::vec::Vec;
+
+use super::SmallPoly;
+use crate::secret::Zero;
+use crate::testing::Random;
+use crate::testing::plain::Coefficients;
+
+/// The ends of [low, high], constant and alternating with every period that a butterfly spans; then
+/// `count` random mixtures of the ends, and as many of all values.
+fn patterns(random: &mut Random, low: i32, high: i32, count: usize) -> Vec<Coefficients> {
+    let mut patterns = std::vec![[0; 256]];
+    for bit in 0..=8 {
+        patterns.extend([[low, high], [high, low]].map(|ends| from_fn(|i| ends[i >> bit & 1])));
+    }
+    for _ in 0..count {
+        patterns.push(from_fn(|_| [low, high][random.between(0, 1) as usize]));
+        patterns.push(from_fn(|_| random.between(low, high)));
+    }
+    patterns
+}
+
+fn small(coefficients: &Coefficients) -> SmallPoly {
+    let mut s = SmallPoly::ZERO;
+    s.0[..256].copy_from_slice(&coefficients.map(|x| i8::try_from(x).unwrap()));
+    s.mirror();
+    s
+}
