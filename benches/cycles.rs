@@ -80,13 +80,13 @@ fn bench_operations<P: ParameterSet>(
     backend: Backend,
 ) {
     let mut group = criterion.benchmark_group(format!("{backend}/{}", P::NAME));
-    for (name, mut operation) in common::operations::<P>(backend) {
+    for operation in common::operations::<P>(backend) {
         // No message comes twice, so signing averages over the true spread of rejection counts.
         let mut input = 0;
-        group.bench_function(name, |bencher| {
+        group.bench_function(operation.name, |bencher| {
             bencher.iter(|| {
-                input += 1;
-                operation(input);
+                input += operation.items;
+                (operation.run)(input);
             });
         });
     }

@@ -8,8 +8,8 @@ use common::Operation;
 use iai_callgrind::{Callgrind, LibraryBenchmarkConfig, library_benchmark, library_benchmark_group, main};
 use mldsa_simd::{MlDsa44, MlDsa65, MlDsa87};
 
-/// Each count is the total of this many calls, on different seeds or messages.
-const CALLS: u32 = 32;
+/// Each count is the total of this many keys or signatures.
+const ITEMS: u32 = 64;
 
 /// Holds glibc to its SSE2 `memcpy` and `memset`. It would choose by CPU, and callgrind counts
 /// `rep movsb` once for each byte.
@@ -23,9 +23,9 @@ fn find(backend: &str, set: u32, name: &str) -> Operation {
         65 => common::operations::<MlDsa65>(backend),
         _ => common::operations::<MlDsa87>(backend),
     };
-    let (_, mut operation) = operations.into_iter().find(|(other, _)| *other == name).unwrap();
+    let operation = operations.into_iter().find(|operation| operation.name == name).unwrap();
     // The first call grows the heap and binds symbols.
-    operation(0);
+    (operation.run)(0);
     operation
 }
 
@@ -39,15 +39,24 @@ macro_rules! count {
             #[bench::portable_44(find("portable", 44, stringify!($name)))]
             #[bench::portable_65(find("portable", 65, stringify!($name)))]
             #[bench::portable_87(find("portable", 87, stringify!($name)))]
-            fn $name(mut operation: Operation) {
-                (0..CALLS).for_each(&mut operation);
+            fn $name(operation: Operation) {
+                (0..ITEMS).step_by(operation.items as usize).for_each(&operation.run);
             }
         )+
         library_benchmark_group!(name = operations; benchmarks = $($name),+);
     };
 }
 
-count!(keygen, import_and_sign, verify, sign, verify_prepared);
+count!(
+    keygen,
+    import_and_sign,
+    verify,
+    sign,
+    verify_prepared,
+    sign_batch_of_64,
+    verify_batch_of_64,
+    verify_mixed_batch_of_64
+);
 
 main!(
     config = LibraryBenchmarkConfig::default()

@@ -33,9 +33,9 @@ def runner() -> Path:
 
 
 def measure() -> dict[str, int]:
-    """Instructions for one call, by backend, set and operation."""
+    """Instructions for one key or signature, by backend, set and operation."""
     source = (ROOT / "benches" / "instructions.rs").read_text()
-    calls = int(re.findall(r"const CALLS: u32 = (\d+);", source)[0])
+    items = int(re.findall(r"const ITEMS: u32 = (\d+);", source)[0])
     env = os.environ | {"IAI_CALLGRIND_RUNNER": str(runner())}
     lines = output("cargo", "bench", "-p", "mldsa-simd", "--bench", "instructions", "--", "--output-format=json", env=env)
     counts = {}
@@ -43,17 +43,17 @@ def measure() -> dict[str, int]:
         metrics = summary["profiles"][0]["summaries"]["total"]["summary"]["Callgrind"]["Ir"]["metrics"]
         # With an earlier run on disk the new count comes first, as one of "Both".
         new = metrics["Both"][0] if "Both" in metrics else metrics["Left"]
-        counts[f"{summary['id'].replace('_', '/')}/{summary['function_name']}"] = round(new["Int"] / calls)
+        counts[f"{summary['id'].replace('_', '/')}/{summary['function_name']}"] = round(new["Int"] / items)
     return dict(sorted(counts.items()))
 
 
 def compare(counts: dict[str, int], baseline: dict[str, int]) -> list[str]:
     """Prints the table and returns what is wrong."""
     faults = [f"{name} is in only one of the bench and the baseline" for name in sorted(counts.keys() ^ baseline.keys())]
-    print(f"{'':<30}{'Instructions':>14}{'Baseline':>12}{'Change':>9}")
+    print(f"{'':<38}{'Instructions':>14}{'Baseline':>12}{'Change':>9}")
     for name in sorted(counts.keys() & baseline.keys()):
         change = counts[name] / baseline[name] - 1
-        print(f"{name:<30}{counts[name]:>14,}{baseline[name]:>12,}{change:>+9.1%}")
+        print(f"{name:<38}{counts[name]:>14,}{baseline[name]:>12,}{change:>+9.1%}")
         # A gain must be recorded too, or it could be lost again unnoticed.
         if abs(change) > SLACK:
             faults.append(f"{name} moved by {change:+.1%}")

@@ -7,11 +7,7 @@ use mldsa_simd::{Backend, ParameterSet, SigningKey};
 use shake::Shake128;
 use shake::digest::{ExtendableOutput, Update, XofReader};
 
-test_everywhere!(
-    a_hundred_keys,
-    #[cfg_attr(debug_assertions, ignore = "slow; `cargo test --release` runs it")]
-    ten_thousand_keys,
-);
+test_everywhere!(a_hundred_keys, ten_thousand_keys);
 
 fn a_hundred_keys<P: ParameterSet>(backend: Backend) {
     assert_eq!(accumulate::<P>(backend, 100), published::<P>(100));

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use common::model::shake256;
 use common::{Stream, accepts, fixed_key};
-use mldsa_simd::{Backend, Error, Mu, MuHasher, ParameterSet, PreHash, hazmat};
+use mldsa_simd::{Backend, Error, Mu, MuHasher, ParameterSet, PreHash, VerifyingKey, hazmat};
 
 test_everywhere!(
     contexts_end_at_255_bytes,
@@ -32,6 +32,20 @@ fn contexts_end_at_255_bytes<P: ParameterSet>(backend: Backend) {
             ("sign_deterministic", key.sign_deterministic(MESSAGE, context).err()),
             ("verify", public.verify(MESSAGE, context, signature).err()),
             ("prepared verify", prepared.verify(MESSAGE, context, signature).err()),
+            ("sign_batch", key.sign_batch(&[(MESSAGE, context)]).remove(0).err()),
+            (
+                "sign_batch_with_rng",
+                key.sign_batch_with_rng(&[(MESSAGE, context)], &mut Stream::new("")).remove(0).err(),
+            ),
+            ("sign_batch_deterministic", key.sign_batch_deterministic(&[(MESSAGE, context)]).remove(0).err()),
+            (
+                "verify_batch",
+                VerifyingKey::verify_batch(&[(public, MESSAGE, context, signature)]).remove(0).err(),
+            ),
+            (
+                "prepared verify_batch",
+                prepared.verify_batch(&[(MESSAGE, context, signature)]).remove(0).err(),
+            ),
             ("Mu::new, signing key", Mu::new(&key, MESSAGE, context).err()),
             ("Mu::new, public key", Mu::new(public, MESSAGE, context).err()),
             ("Mu::new, prepared key", Mu::new(&prepared, MESSAGE, context).err()),

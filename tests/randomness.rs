@@ -42,6 +42,8 @@ fn a_failing_generator_is_an_error<P: ParameterSet>(backend: Backend) {
     assert_eq!(SigningKey::<P>::generate_with_rng(&mut Failing).err(), Some(Error::Randomness));
     assert_eq!(key.sign_with_rng(b"message", b"", &mut Failing).err(), Some(Error::Randomness));
     assert_eq!(key.sign_mu_with_rng(&mu, &mut Failing).err(), Some(Error::Randomness));
+    let batch = key.sign_batch_with_rng(&[(&b"message"[..], &b""[..]); 100], &mut Failing);
+    assert_eq!(batch.into_iter().map(Result::err).collect::<Vec<_>>(), vec![Some(Error::Randomness); 100]);
 }
 
 fn the_generator_supplies_the_seed_and_rnd<P: ParameterSet>(backend: Backend) {

@@ -1,24 +1,32 @@
 //! The operations that the cycle and instruction benches both measure.
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 
 use mldsa_simd::{Backend, ParameterSet, SigningKey, VerifyingKey};
 
-/// Does the operation on input number `i`, and drops (so wipes) whatever it made.
-pub type Operation = Box<dyn FnMut(u32)>;
+const BATCH: u32 = 64;
+
+pub struct Operation {
+    pub name: &'static str,
+    /// How many keys or signatures one call handles.
+    pub items: u32,
+    /// Works on the inputs from this number on, and drops (so wipes) whatever it made.
+    pub run: Box<dyn Fn(u32)>,
+}
 
 /// Seeds and messages are only ever hashed, so they need only differ.
-pub fn numbered<const N: usize>(number: u32) -> [u8; N] {
+fn numbered<const N: usize>(number: u32) -> [u8; N] {
     let mut bytes = [0; N];
     bytes[..4].copy_from_slice(&number.to_le_bytes());
     bytes
 }
 
-pub fn message(number: u32) -> [u8; 256] {
+fn message(number: u32) -> [u8; 256] {
     numbered(number)
 }
 
-pub fn operations<P: ParameterSet>(backend: Backend) -> Vec<(&'static str, Operation)> {
+pub fn operations<P: ParameterSet>(backend: Backend) -> Vec<Operation> {
     // The benches run until the process ends, and so may these.
     fn keep<T>(value: T) -> &'static T {
         Box::leak(Box::new(value))
@@ -31,6 +39,12 @@ pub fn operations<P: ParameterSet>(backend: Backend) -> Vec<(&'static str, Opera
     let import = move || SigningKey::<P>::from_expanded_bytes_on(backend, black_box(expanded)).unwrap();
     let parse =
         move || VerifyingKey::<P>::from_bytes(black_box(public.as_bytes())).unwrap().with_backend(backend);
+    let signer = move |number| {
+        let key = SigningKey::<P>::from_seed_on(backend, &numbered(number));
+        (key.verifying_key().clone(), key.sign_deterministic(&message(0), b"").unwrap())
+    };
+    // Made by the first call, which is a warm-up.
+    let signers = LazyCell::new(move || (0..BATCH).map(signer).collect::<Vec<_>>());
 
     vec![
         operation("keygen", move |i| SigningKey::<P>::from_seed_on(backend, &numbered(i))),
@@ -41,14 +55,31 @@ pub fn operations<P: ParameterSet>(backend: Backend) -> Vec<(&'static str, Opera
         operation("verify", move |_| parse().verify(&message(0), b"", signature).unwrap()),
         operation("prepare", move |_| public.prepare()),
         operation("verify_prepared", move |_| prepared.verify(&message(0), b"", signature).unwrap()),
+        batch("sign_batch_of_64", move |first| {
+            let messages: Vec<_> = (first..first + BATCH).map(message).collect();
+            let items: Vec<_> = messages.iter().map(|message| (&message[..], &b""[..])).collect();
+            let signatures = key.sign_batch_deterministic(&items);
+            assert!(signatures.iter().all(Result::is_ok));
+        }),
+        batch("verify_batch_of_64", move |_| {
+            let verdicts = prepared.verify_batch(&[(&message(0)[..], &b""[..], signature); BATCH as usize]);
+            assert!(verdicts.iter().all(Result::is_ok));
+        }),
+        batch("verify_mixed_batch_of_64", move |_| {
+            let message = message(0);
+            let items: Vec<_> = signers
+                .iter()
+                .map(|(public, signature)| (public, &message[..], &b""[..], signature))
+                .collect();
+            assert!(VerifyingKey::verify_batch(&items).iter().all(Result::is_ok));
+        }),
     ]
 }
 
-fn operation<T>(name: &'static str, run: impl Fn(u32) -> T + 'static) -> (&'static str, Operation) {
-    (
-        name,
-        Box::new(move |i| {
-            black_box(&run(black_box(i)));
-        }),
-    )
+fn operation<T>(name: &'static str, run: impl Fn(u32) -> T + 'static) -> Operation {
+    Operation { name, items: 1, run: Box::new(move |first| _ = black_box(&run(black_box(first)))) }
+}
+
+fn batch(name: &'static str, run: impl Fn(u32) + 'static) -> Operation {
+    Operation { items: BATCH, ..operation(name, run) }
 }

@@ -15,25 +15,22 @@ use shake::{Shake128, Shake128Reader};
 /// which runs on every backend.
 #[macro_export]
 macro_rules! test_everywhere {
-    ($($(#[$attribute:meta])* $name:ident),+ $(,)?) => {$(
+    ($($name:ident),+ $(,)?) => {$(
         mod $name {
             use mldsa_simd::{MlDsa44, MlDsa65, MlDsa87};
             use $crate::common::on_every_backend;
 
             #[test]
-            $(#[$attribute])*
             fn ml_dsa_44() {
                 on_every_backend(super::$name::<MlDsa44>);
             }
 
             #[test]
-            $(#[$attribute])*
             fn ml_dsa_65() {
                 on_every_backend(super::$name::<MlDsa65>);
             }
 
             #[test]
-            $(#[$attribute])*
             fn ml_dsa_87() {
                 on_every_backend(super::$name::<MlDsa87>);
             }
@@ -116,7 +113,11 @@ pub fn accepts<P: ParameterSet>(
     assert!(matches!(verdict, Ok(()) | Err(Error::InvalidSignature | Error::ContextTooLong { .. })));
     let by_mu = Mu::new(public, message, context).and_then(|mu| public.verify_mu(&mu, signature));
     assert_eq!(by_mu, verdict, "by μ");
-    assert_eq!(public.prepare().verify(message, context, signature), verdict, "prepared");
+    let prepared = public.prepare();
+    assert_eq!(prepared.verify(message, context, signature), verdict, "prepared");
+    let batch = prepared.verify_batch(&[(message, context, signature)]);
+    let mixed = VerifyingKey::verify_batch(&[(public, message, context, signature)]);
+    assert_eq!([&batch[0], &mixed[0]], [&verdict; 2], "in batches");
     verdict.is_ok()
 }
 

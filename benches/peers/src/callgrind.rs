@@ -14,7 +14,7 @@ use crate::job::Output;
 /// The i7-7700K's L1 and L2 caches. Its 8 MiB L3 holds every working set, so L2 is the last level.
 const CACHES: [&str; 3] = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=262144,4,64"];
 /// Keygen and verification vary little with their input.
-const STEADY_CALLS: usize = 16;
+const STEADY_ITEMS: usize = 16;
 
 pub const INSTRUCTIONS: &[&str] = &["Ir"];
 pub const L1_CODE_MISSES: &[&str] = &["I1mr"];
@@ -31,14 +31,14 @@ impl Counts {
     }
 }
 
-fn calls(lane: &Lane, messages: usize) -> usize {
-    if lane.job.signs() { messages } else { STEADY_CALLS }
+fn items(lane: &Lane, messages: usize) -> usize {
+    if lane.job.signs() { messages } else { STEADY_ITEMS.max(lane.job.items_a_call()) }
 }
 
 #[unsafe(no_mangle)]
 #[inline(never)]
-fn race_counted(lane: &Lane, inputs: &Inputs, calls: usize, out: &mut Output) -> bool {
-    std::hint::black_box(lane.job.run(&*lane.contender, inputs, 0..calls, out))
+fn race_counted(lane: &Lane, inputs: &Inputs, items: usize, out: &mut Output) -> usize {
+    std::hint::black_box(lane.job.run(&*lane.contender, inputs, 0..items, out))
 }
 
 /// The child's part: one dump for each lane, in order, after a call that warms the caches.
@@ -46,9 +46,9 @@ pub fn run_lanes(fields: &[Field], messages: usize) -> Result<()> {
     let mut out = Output::new();
     for field in fields {
         for lane in &field.lanes {
-            lane.job.run(&*lane.contender, &field.inputs, 0..1, &mut out);
-            let accepted = race_counted(lane, &field.inputs, calls(lane, messages), &mut out);
-            ensure!(accepted, "{} refused a valid signature", lane.who.name());
+            lane.job.run(&*lane.contender, &field.inputs, 0..lane.job.items_a_call(), &mut out);
+            let refused = race_counted(lane, &field.inputs, items(lane, messages), &mut out);
+            ensure!(refused == 0, "{} refused a valid signature", lane.who.name());
         }
     }
     Ok(())
@@ -75,18 +75,18 @@ pub fn measure(fields: &[Field], messages: usize, caches: bool) -> Result<Vec<Ve
     let mut number = 0;
     let mut next = |lane| {
         number += 1;
-        read_dump(&dumps.with_extension(number.to_string()), calls(lane, messages))
+        read_dump(&dumps.with_extension(number.to_string()), items(lane, messages))
     };
     fields.iter().map(|field| field.lanes.iter().map(&mut next).collect()).collect()
 }
 
-fn read_dump(path: &Path, calls: usize) -> Result<Counts> {
+fn read_dump(path: &Path, items: usize) -> Result<Counts> {
     let dump = fs::read_to_string(path).with_context(|| format!("callgrind wrote no {}", path.display()))?;
     let words = |key: &str| {
         let line = dump.lines().find_map(|line| line.strip_prefix(key));
         line.map(str::split_whitespace).with_context(|| format!("callgrind's dump has no `{key}`"))
     };
     let events = words("events:")?.zip(words("totals:")?);
-    let counts = events.map(|(event, total)| Ok((event.to_owned(), total.parse::<f64>()? / calls as f64)));
+    let counts = events.map(|(event, total)| Ok((event.to_owned(), total.parse::<f64>()? / items as f64)));
     counts.collect::<Result<_>>().map(Counts)
 }

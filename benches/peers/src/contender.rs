@@ -11,6 +11,8 @@ use crate::abi::{Keys, Message, Peer, SETS, Seed, Sig, Table};
 use crate::inputs::Inputs;
 use crate::rustcrypto;
 
+const NO_CONTEXT: &[u8] = &[];
+
 /// Keys made inside a call are dropped, and so wiped, inside it.
 pub trait Contender {
     fn keygen(&self, seed: &Seed, out: &mut Keys);
@@ -21,6 +23,17 @@ pub trait Contender {
     fn holds_keys(&self) -> bool;
     fn sign_held(&self, keys: &Keys, message: &Message, out: &mut Sig);
     fn verify_held(&self, keys: &Keys, message: &Message, sig: &Sig) -> bool;
+
+    fn batches(&self) -> Option<&dyn Batches> {
+        None
+    }
+}
+
+/// The calls that only we have. Those that verify tell how many signatures they refused.
+pub trait Batches {
+    fn sign_batch(&self, messages: &[Message], out: &mut [Sig]);
+    fn verify_batch(&self, messages: &[Message], sigs: &[Sig]) -> usize;
+    fn verify_mixed(&self, keys: &[Keys], messages: &[Message], sigs: &[Sig]) -> usize;
 }
 
 /// The first five are in the order of `abi::Table`.
@@ -131,7 +144,7 @@ fn signature<P: ParameterSet>(sig: &Sig) -> Signature<P> {
 }
 
 pub fn sign_into<P: ParameterSet>(key: &SigningKey<P>, message: &Message, out: &mut Sig) {
-    let signature = key.sign_deterministic(message, &[]);
+    let signature = key.sign_deterministic(message, NO_CONTEXT);
     out.0[..P::SIGNATURE_LEN].copy_from_slice(signature.as_ref().unwrap().as_bytes());
 }
 
@@ -148,7 +161,7 @@ impl<P: ParameterSet> Contender for Us<P> {
     }
 
     fn verify(&self, keys: &Keys, message: &Message, sig: &Sig) -> bool {
-        self.public(keys).verify(message, &[], &signature(sig)).is_ok()
+        self.public(keys).verify(message, NO_CONTEXT, &signature(sig)).is_ok()
     }
 
     fn holds_keys(&self) -> bool {
@@ -160,6 +173,33 @@ impl<P: ParameterSet> Contender for Us<P> {
     }
 
     fn verify_held(&self, _: &Keys, message: &Message, sig: &Sig) -> bool {
-        self.prepared.verify(message, &[], &signature(sig)).is_ok()
+        self.prepared.verify(message, NO_CONTEXT, &signature(sig)).is_ok()
+    }
+
+    fn batches(&self) -> Option<&dyn Batches> {
+        Some(self)
+    }
+}
+
+impl<P: ParameterSet> Batches for Us<P> {
+    fn sign_batch(&self, messages: &[Message], out: &mut [Sig]) {
+        let items: Vec<_> = messages.iter().map(|message| (&message[..], NO_CONTEXT)).collect();
+        for (signature, out) in self.held.sign_batch_deterministic(&items).iter().zip(out) {
+            out.0[..P::SIGNATURE_LEN].copy_from_slice(signature.as_ref().unwrap().as_bytes());
+        }
+    }
+
+    fn verify_batch(&self, messages: &[Message], sigs: &[Sig]) -> usize {
+        let sigs: Vec<Signature<P>> = sigs.iter().map(signature).collect();
+        let items: Vec<_> = (0..sigs.len()).map(|i| (&messages[i][..], NO_CONTEXT, &sigs[i])).collect();
+        self.prepared.verify_batch(&items).iter().filter(|verdict| verdict.is_err()).count()
+    }
+
+    fn verify_mixed(&self, keys: &[Keys], messages: &[Message], sigs: &[Sig]) -> usize {
+        let keys: Vec<_> = keys.iter().map(|keys| self.public(keys)).collect();
+        let sigs: Vec<Signature<P>> = sigs.iter().map(signature).collect();
+        let items: Vec<_> =
+            (0..sigs.len()).map(|i| (&keys[i], &messages[i][..], NO_CONTEXT, &sigs[i])).collect();
+        VerifyingKey::verify_batch(&items).iter().filter(|verdict| verdict.is_err()).count()
     }
 }

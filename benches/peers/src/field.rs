@@ -55,11 +55,11 @@ impl Field {
         Self { inputs, lanes }
     }
 
-    /// Checks each lane's output on the first `count` items, which also warms it up.
-    pub fn check(&self, count: usize) -> Result<()> {
+    /// Checks each lane's output on the first items, which also warms it up.
+    pub fn check(&self) -> Result<()> {
         let forged = self.inputs.with_altered_messages();
         self.lanes.iter().try_for_each(|lane| {
-            let outcome = lane.job.check(&*lane.contender, &self.inputs, &forged, count);
+            let outcome = lane.job.check(&*lane.contender, &self.inputs, &forged);
             outcome.with_context(|| {
                 format!("{} disagrees at ML-DSA-{}, {}", lane.who.name(), self.inputs.set, lane.job.title())
             })

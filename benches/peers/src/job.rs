@@ -17,6 +17,9 @@ pub enum Job {
     Verify,
     SignHeld,
     VerifyPrepared,
+    SignBatch,
+    VerifyBatch,
+    VerifyMixed,
 }
 
 /// Where a job leaves its output.
@@ -39,6 +42,9 @@ impl Job {
             Self::Verify => "Verify from the key's bytes",
             Self::SignHeld => "Sign with a held key",
             Self::VerifyPrepared => "Verify with a prepared key",
+            Self::SignBatch => "Sign, batch of 64",
+            Self::VerifyBatch => "Verify, batch of 64, one key",
+            Self::VerifyMixed => "Verify, batch of 64, all keys different",
         }
     }
 
@@ -47,6 +53,7 @@ impl Job {
         match self {
             Self::Keygen | Self::Sign | Self::Verify => "Like for like",
             Self::SignHeld | Self::VerifyPrepared => "With a cached key",
+            Self::SignBatch | Self::VerifyBatch | Self::VerifyMixed => "In batches",
         }
     }
 
@@ -55,7 +62,11 @@ impl Job {
     }
 
     pub fn signs(self) -> bool {
-        matches!(self, Self::Sign | Self::SignHeld)
+        matches!(self, Self::Sign | Self::SignHeld | Self::SignBatch)
+    }
+
+    pub fn items_a_call(self) -> usize {
+        if matches!(self, Self::SignBatch | Self::VerifyBatch | Self::VerifyMixed) { POOL } else { 1 }
     }
 
     /// The least ratio to the fastest peer that the project accepts.
@@ -66,6 +77,9 @@ impl Job {
             Self::Verify => (1.3, 2.6),
             Self::SignHeld => (1.9, 3.0),
             Self::VerifyPrepared => (4.0, 5.0),
+            Self::SignBatch => (2.1, 4.5),
+            Self::VerifyBatch => (5.5, 10.0),
+            Self::VerifyMixed => (1.35, 3.0),
         };
         match backend.name() {
             "avx2" => avx2,
@@ -75,43 +89,54 @@ impl Job {
     }
 
     /// The job that stands for this one in a library that may lack its calls.
-    pub fn as_done_by(self, contender: &dyn Contender) -> Self {
+    pub fn as_done_by(self, who: &dyn Contender) -> Self {
         match self {
-            Self::SignHeld if !contender.holds_keys() => Self::Sign,
+            Self::SignHeld if !who.holds_keys() => Self::Sign,
+            Self::SignBatch if who.batches().is_none() => Self::SignHeld.as_done_by(who),
+            Self::VerifyBatch if who.batches().is_none() => Self::VerifyPrepared,
+            Self::VerifyMixed if who.batches().is_none() => Self::Verify,
             _ => self,
         }
     }
 
-    /// Does the job on these items of the input; false if a signature was refused.
-    pub fn run(self, who: &dyn Contender, inputs: &Inputs, items: Range<usize>, out: &mut Output) -> bool {
+    /// Does the job on these items of the input, a whole number of calls' worth, and tells how many
+    /// signatures were refused.
+    pub fn run(self, who: &dyn Contender, inputs: &Inputs, items: Range<usize>, out: &mut Output) -> usize {
         let Inputs { seeds, messages, keys, under_first_key, under_own_key, .. } = inputs;
-        let mut accepted = true;
-        for i in items {
+        let batches = || who.batches().expect("only a contender with batches gets their jobs");
+        let mut refused = 0;
+        for i in items.step_by(self.items_a_call()) {
             let j = i % POOL;
             match self {
                 Self::Keygen => who.keygen(&seeds[i], &mut out.keys),
                 Self::Sign => who.sign(&keys[0], &messages[i], &mut out.sigs[0]),
                 Self::SignHeld => who.sign_held(&keys[0], &messages[i], &mut out.sigs[0]),
-                Self::Verify => accepted &= who.verify(&keys[j], &messages[j], &under_own_key[j]),
-                Self::VerifyPrepared => {
-                    accepted &= who.verify_held(&keys[0], &messages[j], &under_first_key[j])
+                Self::SignBatch => batches().sign_batch(&messages[i..i + POOL], &mut out.sigs),
+                Self::Verify => {
+                    refused += usize::from(!who.verify(&keys[j], &messages[j], &under_own_key[j]))
                 }
+                Self::VerifyPrepared => {
+                    refused += usize::from(!who.verify_held(&keys[0], &messages[j], &under_first_key[j]))
+                }
+                Self::VerifyBatch => refused += batches().verify_batch(messages, under_first_key),
+                Self::VerifyMixed => refused += batches().verify_mixed(keys, messages, under_own_key),
             }
         }
-        accepted
+        refused
     }
 
     /// Checks that the code about to be measured gives the bytes and verdicts that we give.
-    pub fn check(self, who: &dyn Contender, inputs: &Inputs, forged: &Inputs, count: usize) -> Result<()> {
+    pub fn check(self, who: &dyn Contender, inputs: &Inputs, forged: &Inputs) -> Result<()> {
         let mut out = Output::new();
-        for i in 0..count {
-            ensure!(self.run(who, inputs, i..i + 1, &mut out), "signature {i} was refused");
+        let step = self.items_a_call();
+        for items in (0..POOL).step_by(step).map(|i| i..i + step) {
+            ensure!(self.run(who, inputs, items.clone(), &mut out) == 0, "a valid signature was refused");
             if self == Self::Keygen {
-                ensure!(out.keys.public == inputs.keys[i].public, "public key {i} differs");
+                ensure!(out.keys.public == inputs.keys[items.start].public, "a public key differs");
             } else if self.signs() {
-                ensure!(out.sigs[0] == inputs.under_first_key[i], "signature {i} differs");
+                ensure!(out.sigs[..step] == inputs.under_first_key[items], "a signature differs");
             } else {
-                ensure!(!self.run(who, forged, i..i + 1, &mut out), "altered message {i} was accepted");
+                ensure!(self.run(who, forged, items, &mut out) == step, "an altered message was accepted");
             }
         }
         Ok(())

@@ -164,7 +164,7 @@ fn run(options: &Options) -> Result<ExitCode> {
     if options.under_callgrind {
         return callgrind::run_lanes(&fields, options.messages()).map(|()| ExitCode::SUCCESS);
     }
-    fields.iter().try_for_each(|field| field.check(POOL))?;
+    fields.iter().try_for_each(Field::check)?;
     let measure = if options.count { count } else { time };
     let (method, sheets) = measure(options, &races, &fields)?;
 

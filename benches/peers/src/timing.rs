@@ -4,12 +4,13 @@ use std::arch::x86_64::{_mm_lfence, _rdtsc};
 
 use anyhow::{Result, ensure};
 
-use crate::field::Field;
+use crate::field::{Field, Lane};
+use crate::inputs::POOL;
 use crate::job::Output;
 
-/// Calls between two readings of the clock.
+/// Operations between two readings of the clock. A batch is a block of its own size.
 const BLOCK: usize = 32;
-/// Jobs that vary little with their input take every fourth turn, as does the slow portable race.
+/// Jobs that vary little with their input take every fourth run of `POOL` items, as does the slow portable race.
 const SPARSE_STRIDE: usize = 4;
 
 /// Keeps the process on one core, and tells which.
@@ -26,6 +27,16 @@ fn ticks() -> u64 {
     }
 }
 
+fn block(lane: &Lane) -> usize {
+    BLOCK.max(lane.job.items_a_call())
+}
+
+/// Whether a block of this lane starts at item `first`.
+fn takes_turn(lane: &Lane, first: usize) -> bool {
+    let sparse = !lane.job.signs() || lane.who.is_in_portable_race();
+    first.is_multiple_of(block(lane)) && (!sparse || (first / POOL).is_multiple_of(SPARSE_STRIDE))
+}
+
 /// Each lane's mean ticks an operation.
 ///
 /// The lanes take turns, a block each, so that drift hits all alike. Each block counts with its
@@ -37,22 +48,21 @@ pub fn measure(field: &Field, messages: usize, passes: usize) -> Result<Vec<f64>
     for _ in 0..passes {
         for turn in 0..turns {
             for (lane, fastest) in field.lanes.iter().zip(&mut fastest) {
-                let sparse = !lane.job.signs() || lane.who.is_in_portable_race();
-                if sparse && turn % SPARSE_STRIDE != 0 {
+                if !takes_turn(lane, turn * BLOCK) {
                     continue;
                 }
-                let items = turn * BLOCK..(turn + 1) * BLOCK;
+                let items = turn * BLOCK..turn * BLOCK + block(lane);
                 let start = ticks();
-                let accepted = lane.job.run(&*lane.contender, &field.inputs, items, &mut out);
+                let refused = lane.job.run(&*lane.contender, &field.inputs, items, &mut out);
                 let spent = ticks() - start;
-                ensure!(accepted, "{} refused a valid signature", lane.who.name());
+                ensure!(refused == 0, "{} refused a valid signature", lane.who.name());
                 fastest[turn] = Some(fastest[turn].map_or(spent, |best| best.min(spent)));
             }
         }
     }
-    let mean = |blocks: &Vec<Option<u64>>| {
+    let mean = |(lane, blocks): (&Lane, &Vec<Option<u64>>)| {
         let blocks = blocks.iter().flatten();
-        blocks.clone().sum::<u64>() as f64 / (blocks.count() * BLOCK) as f64
+        blocks.clone().sum::<u64>() as f64 / (blocks.count() * block(lane)) as f64
     };
-    Ok(fastest.iter().map(mean).collect())
+    Ok(field.lanes.iter().zip(&fastest).map(mean).collect())
 }

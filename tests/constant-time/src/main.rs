@@ -75,6 +75,17 @@ fn sign_every_way<P: ParameterSet>(key: &SigningKey<P>, round: u8) {
     publish(prehashed, key.sign_mu_deterministic(prehashed));
     publish(internal, hazmat::sign_internal(key, message, &secret(3)));
     publish(internal, hazmat::sign_mu_with_rnd(key, internal, &secret(4)));
+
+    // Enough items to fill every Keccak lane and leave some over, with lengths that end apart.
+    let items: Vec<_> = (0..9).map(|i| (&message[..22 * i], &b""[..])).collect();
+    let batch = match round % 3 {
+        0 => key.sign_batch(&items),
+        1 => key.sign_batch_with_rng(&items, &mut SecretRng(5)),
+        _ => key.sign_batch_deterministic(&items),
+    };
+    for ((message, context), signature) in items.into_iter().zip(batch) {
+        publish(&Mu::new(key, message, context).unwrap(), signature);
+    }
 }
 
 fn exercise<P: ParameterSet>(backend: Backend) {
