@@ -1,6 +1,8 @@
-//! Wiping secrets, and the one gate through which a value derived from them becomes public.
+//! Clearing and wiping memory, and the one gate through which a value derived from secrets becomes public.
 
-use zeroize::{optimization_barrier, zeroize_stack};
+use core::mem::MaybeUninit;
+
+use zeroize::optimization_barrier;
 
 /// Plain data with an all-zero value.
 pub(crate) trait Zero: Sized {
@@ -15,16 +17,53 @@ impl<T: Zero, const N: usize> Zero for [T; N] {
     const ZERO: Self = [T::ZERO; N];
 }
 
-/// Overwrites `secrets` at `memset` speed. `Zeroize` would take one volatile store per coefficient.
+/// Overwrites `secrets` with vector stores, where `Zeroize` would take one store per coefficient.
+///
+/// Items are cleared one by one: above 2 KiB, `memset` turns to `rep stosb`, which is slow to start.
 pub(crate) fn wipe<T: Zero>(secrets: &mut [T]) {
-    for secret in secrets.iter_mut() {
+    for secret in secrets {
         *secret = T::ZERO;
+        optimization_barrier(secret);
     }
-    optimization_barrier(secrets);
+}
+
+/// `len` zeros on the heap, built in place, one by one as in [`wipe`].
+#[cfg(feature = "alloc")]
+pub(crate) fn zeroed<T: Zero>(len: usize) -> alloc::boxed::Box<[T]> {
+    let mut items = alloc::vec::Vec::with_capacity(len);
+    items.resize_with(len, || {
+        optimization_barrier(&len);
+        T::ZERO
+    });
+    items.into()
+}
+
+/// Room on the stack for the largest parameter set, of which a smaller one clears only its share.
+pub(crate) struct Room<T, const MAX: usize>([MaybeUninit<T>; MAX]);
+
+impl<T: Zero, const MAX: usize> Room<T, MAX> {
+    pub(crate) const EMPTY: Self = Self([const { MaybeUninit::uninit() }; MAX]);
+
+    /// `len` zeros, cleared one by one as in [`wipe`].
+    #[allow(unsafe_code)]
+    pub(crate) fn zeroed(&mut self, len: usize) -> &mut [T] {
+        let slots = &mut self.0[..len];
+        for slot in &mut *slots {
+            optimization_barrier(slot.write(T::ZERO));
+        }
+        // SAFETY: every slot has just been written, and `MaybeUninit<T>` has the layout of `T`.
+        unsafe { &mut *(core::ptr::from_mut(slots) as *mut [T]) }
+    }
 }
 
 /// How deep an operation's frames reach, its separately wiped workspace aside.
-const STACK_DEPTH: usize = if cfg!(unoptimized) { 96 << 10 } else { 10 << 10 };
+const STACK_KIB: usize = if cfg!(unoptimized) { 96 } else { 10 };
+
+#[inline(never)]
+fn wipe_stack() {
+    let mut room = Room::<[u8; 1024], STACK_KIB>::EMPTY;
+    room.zeroed(STACK_KIB);
+}
 
 /// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.
 #[inline(always)]
@@ -35,7 +74,7 @@ pub(crate) fn wiping_stack<T>(operation: impl FnOnce() -> T) -> T {
     }
 
     let result = in_own_frame(operation);
-    zeroize_stack::<STACK_DEPTH>();
+    wipe_stack();
     result
 }
 

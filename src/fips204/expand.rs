@@ -117,12 +117,13 @@ pub(crate) const MASK_RING: usize = 8;
 /// spare lanes can work ahead, as far as the ring has room.
 pub(crate) struct ExpandMask<'a> {
     rho_2: &'a Digest,
-    ring: &'a mut [MaskBytes; MASK_RING],
+    ring: &'a mut [MaskBytes],
     taken: usize,
 }
 
 impl<'a> ExpandMask<'a> {
-    pub(crate) fn new(rho_2: &'a Digest, ring: &'a mut [MaskBytes; MASK_RING]) -> Self {
+    /// `ring` has [`MASK_RING`] entries.
+    pub(crate) fn new(rho_2: &'a Digest, ring: &'a mut [MaskBytes]) -> Self {
         Self { rho_2, ring, taken: 0 }
     }
 

@@ -1,7 +1,7 @@
 //! Key generation (Algorithm 6), and the import and export of expanded keys, which share its steps.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
+use core::slice;
 
 use super::Digest;
 use super::encode::ExpandedKeyFields;
@@ -9,7 +9,7 @@ use super::expand::{ExpandA, ExpandS};
 use crate::Error;
 use crate::backend::{Kernels, N, NttPoly, Poly, SmallPoly, T0_BYTES};
 use crate::params::{MAX_L, Params};
-use crate::secret::{Zero, declassify, declassify_in_place, wipe, wiping_stack};
+use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack, zeroed};
 use crate::shake::{Job, Lane, Queue, Scheduler, Serial, Shake256, hash};
 
 /// Everything that signing needs and that depends on the key alone. It is built in place, on the
@@ -26,12 +26,6 @@ pub(crate) struct PrivateKey {
     /// s1, then s2.
     pub(crate) s: Box<[SmallPoly]>,
     pub(crate) t0_hat: Box<[NttPoly]>,
-}
-
-pub(super) fn zeroed<T: Zero>(len: usize) -> Box<[T]> {
-    let mut items = Vec::with_capacity(len);
-    items.resize_with(len, || T::ZERO);
-    items.into()
 }
 
 impl PrivateKey {
@@ -177,7 +171,7 @@ impl PrivateKey {
 impl Drop for PrivateKey {
     fn drop(&mut self) {
         wipe(self.seed.as_mut_slice());
-        wipe(&mut self.key);
+        wipe(slice::from_mut(&mut self.key));
         wipe(&mut self.s);
         wipe(&mut self.t0_hat);
     }
@@ -185,8 +179,8 @@ impl Drop for PrivateKey {
 
 /// Lends `operation` room for NTT(s1), and wipes that and the stack afterwards.
 fn with_s1_hat<T>(p: &Params, operation: impl FnOnce(&mut [NttPoly]) -> T) -> T {
-    let mut s1_hat = <[NttPoly; MAX_L]>::ZERO;
-    let s1_hat = &mut s1_hat[..p.l];
+    let mut room = Room::<NttPoly, MAX_L>::EMPTY;
+    let s1_hat = room.zeroed(p.l);
     let result = wiping_stack(|| operation(s1_hat));
     wipe(s1_hat);
     result

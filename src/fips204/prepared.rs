@@ -4,12 +4,11 @@ use alloc::boxed::Box;
 
 use super::Digest;
 use super::challenge::sample_from_block;
-use super::keygen::zeroed;
 use super::message::Message;
 use super::verify::{Matrix, Streamed, verify};
 use crate::backend::{Challenge, Kernels, NttPoly, Poly};
 use crate::params::Params;
-use crate::secret::Zero;
+use crate::secret::{Zero, zeroed};
 use crate::shake::{Engine, Hashes, RATE, Scheduler, Serial};
 
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use super::keygen::PrivateKey;
 use crate::Error;
 use crate::backend::{Challenge, D, Hint, Kernels, NttPoly, Poly};
 use crate::params::{MAX_K, MAX_L, MAX_W1_LEN, Params};
-use crate::secret::{Zero, declassify, declassify_in_place, wipe, wiping_stack};
+use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack};
 use crate::shake::{Scheduler, Serial, hash};
 
 /// Above the 821 that make running out less likely than 2⁻²⁵⁶.
@@ -28,32 +28,34 @@ pub(crate) fn sign<B: Kernels>(
     rnd: &[u8; 32],
     signature: &mut [u8],
 ) -> Result<(), Error> {
-    let mut attempt = Attempt::ZERO;
-    let mut y_hat = <[NttPoly; MAX_L]>::ZERO;
-    let mut masks = <[MaskBytes; MASK_RING]>::ZERO;
+    let mut polys = Room::<Poly, { MAX_L + MAX_K }>::EMPTY;
+    let mut transformed = Room::<NttPoly, MAX_L>::EMPTY;
+    let mut ring = Room::<MaskBytes, MASK_RING>::EMPTY;
+    let (polys, y_hat, masks) = (polys.zeroed(p.l + p.k), transformed.zeroed(p.l), ring.zeroed(MASK_RING));
 
     let result = wiping_stack(|| {
+        let mut attempt = Attempt::new(p, polys);
         let rho_2 = hash(&mut Serial(b), &[&sk.key, rnd, mu]); // 7
         // The hashes below run in one lane while the others expand the next attempt's mask.
-        let mut lanes = Scheduler::new(b, ExpandMask::new(&rho_2, &mut masks));
+        let mut lanes = Scheduler::new(b, ExpandMask::new(&rho_2, masks));
         for _ in 0..MAX_ATTEMPTS {
-            ExpandMask::next(b, p, &mut lanes, &mut attempt.y[..p.l]); // 11
-            attempt.commit(b, p, sk, &mut y_hat); // 12, 13
+            ExpandMask::next(b, p, &mut lanes, attempt.y); // 11
+            attempt.commit(b, p, sk, y_hat); // 12, 13
             let c_tilde: Digest = hash(&mut lanes, &[mu, attempt.w1(p)]); // 15
             // c̃ is a hash of w1, and public: see above.
             let c_tilde = declassify(c_tilde);
             let c = sample_in_ball(&mut lanes, p, &c_tilde[..p.c_tilde_len]); // 16
-            if attempt.respond(b, p, sk, &c).is_ok() {
-                attempt.encode(b, p, &c_tilde, signature); // 33
+            if let Ok(h) = attempt.respond(b, p, sk, &c) {
+                encode_signature(b, p, &c_tilde, attempt.y, &h[..p.k], signature); // 33
                 return Ok(());
             }
         }
         Err(Error::AttemptsExhausted)
     });
 
-    attempt.wipe(p);
-    wipe(&mut y_hat[..p.l]);
-    wipe(&mut masks);
+    wipe(polys);
+    wipe(y_hat);
+    wipe(masks);
     result
 }
 
@@ -67,24 +69,30 @@ pub(super) enum Rejection {
 }
 
 /// The secrets of one pass through the loop.
-pub(super) struct Attempt {
+pub(super) struct Attempt<'a> {
     /// y, which becomes z.
-    pub(super) y: [Poly; MAX_L],
+    pub(super) y: &'a mut [Poly],
     /// w, which becomes w − c·s2.
-    w: [Poly; MAX_K],
-    w1: [u8; MAX_W1_LEN],
-    h: [Hint; MAX_K],
+    w: &'a mut [Poly],
+    /// Packed.
+    pub(super) w1: [u8; MAX_W1_LEN],
 }
 
-impl Attempt {
+impl<'a> Attempt<'a> {
+    /// `polys` is room for y and w.
+    #[inline(always)]
+    pub(super) fn new(p: &Params, polys: &'a mut [Poly]) -> Self {
+        let (y, w) = polys.split_at_mut(p.l);
+        Self { y, w, w1: Zero::ZERO }
+    }
+
     /// Lines 12 and 13: w = NTT⁻¹(Â ∘ NTT(y)) and w1 = HighBits(w).
     pub(super) fn commit<B: Kernels>(&mut self, b: B, p: &Params, sk: &PrivateKey, y_hat: &mut [NttPoly]) {
-        let y_hat = &mut y_hat[..p.l];
         for (y, y_hat) in self.y.iter().zip(&mut *y_hat) {
             b.ntt(y, y_hat);
         }
         let len = p.gamma2.packed_len();
-        for (i, w) in self.w[..p.k].iter_mut().enumerate() {
+        for (i, w) in self.w.iter_mut().enumerate() {
             b.inner_product(&sk.a_hat[i * p.l..][..p.l], y_hat, w);
             b.high_bits(p.gamma2, w, &mut self.w1[i * len..][..len]);
         }
@@ -96,13 +104,14 @@ impl Attempt {
     }
 
     /// Lines 17 to 28. Any failed check rejects, so they run in the order that fails soonest.
+    /// On success `self.y` is z, and the result is the hint.
     pub(super) fn respond<B: Kernels>(
         &mut self,
         b: B,
         p: &Params,
         sk: &PrivateKey,
         c: &Challenge,
-    ) -> Result<(), Rejection> {
+    ) -> Result<[Hint; MAX_K], Rejection> {
         // Which check fails on which polynomial is public: see above.
         let require = |passed: bool, check: Rejection| if declassify(passed) { Ok(()) } else { Err(check) };
         let (gamma1, gamma2) = (p.gamma1.value(), p.gamma2.value());
@@ -121,32 +130,17 @@ impl Attempt {
         c.expand(1, &mut ct0);
         b.ntt(&ct0, &mut c_hat[0]); // 17
         let ct0_can_fail = (p.tau as i32) << (D - 1) >= gamma2; // In ML-DSA-44 only.
-        let mut weight = 0;
+        let (mut h, mut weight) = ([Hint::ZERO; MAX_K], 0);
         for i in 0..p.k {
             b.inner_product(&sk.t0_hat[i..=i], &c_hat, &mut ct0); // 25
             require(!ct0_can_fail || b.norm(&ct0) < gamma2, Rejection::Ct0)?; // 28
-            self.h[i] = b.make_hint(p.gamma2, &self.w[i], &ct0); // 26
-            weight += self.h[i].weight();
+            h[i] = b.make_hint(p.gamma2, &self.w[i], &ct0); // 26
+            weight += h[i].weight();
         }
-        require(weight <= p.omega as u32, Rejection::HintWeight) // 28
-    }
+        require(weight <= p.omega as u32, Rejection::HintWeight)?; // 28
 
-    /// Line 33, for an attempt that passed every check.
-    pub(super) fn encode<B: Kernels>(&mut self, b: B, p: &Params, c_tilde: &Digest, signature: &mut [u8]) {
-        // z and h are the signature.
-        declassify_in_place(&mut self.y[..p.l]);
-        declassify_in_place(&mut self.h);
-        encode_signature(b, p, c_tilde, &self.y[..p.l], &self.h[..p.k], signature);
+        // The attempt is accepted, so z and h are the signature.
+        declassify_in_place(self.y);
+        Ok(declassify(h))
     }
-
-    pub(super) fn wipe(&mut self, p: &Params) {
-        wipe(&mut self.y[..p.l]);
-        wipe(&mut self.w[..p.k]);
-        wipe(&mut self.w1);
-        wipe(&mut self.h);
-    }
-}
-
-impl Zero for Attempt {
-    const ZERO: Self = Self { y: Zero::ZERO, w: Zero::ZERO, w1: Zero::ZERO, h: Zero::ZERO };
 }

@@ -6,7 +6,7 @@ use std::vec::Vec;
 use super::batch::WINDOW;
 use super::batch::sign::sign_each;
 use super::challenge::{sample_from_block, sample_in_ball};
-use super::expand::{ExpandA, ExpandMask, ExpandS};
+use super::expand::{ExpandA, ExpandMask, ExpandS, MASK_RING};
 use super::keygen::PrivateKey;
 use super::message::{Formatted, Message, Mode};
 use super::sign::{Attempt, MAX_ATTEMPTS, Rejection, sign};
@@ -14,7 +14,7 @@ use super::verify::verify_once;
 use crate::Error;
 use crate::backend::portable::Portable;
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, SmallPoly};
-use crate::params::{MAX_L, Params};
+use crate::params::Params;
 use crate::secret::Zero;
 use crate::shake::{RATE, Scheduler, Serial};
 use crate::testing::{Random, SETS, on_every_backend, plain, shake128, shake256};
@@ -69,7 +69,7 @@ fn expand_s(b: impl Kernels) {
 fn expand_mask_up_to_the_last_attempt(b: impl Kernels) {
     let rho_2 = Random::new("masks").array();
     for p in SETS {
-        let (mut ring, mut y) = (Zero::ZERO, vec![Poly::ZERO; p.l]);
+        let (mut ring, mut y) = ([Zero::ZERO; MASK_RING], vec![Poly::ZERO; p.l]);
         let mut lanes = Scheduler::new(b, ExpandMask::new(&rho_2, &mut ring));
         let len = p.gamma1.packed_len();
         for attempt in 0..MAX_ATTEMPTS {
@@ -114,14 +114,15 @@ fn every_rejection_is_reached(b: impl Kernels) {
     let mut random = Random::new("rejections");
     let (mut sk, _) = key(b, p, &random.array());
     let mut outcomes = |sk: &PrivateKey, c: Option<Challenge>| -> Vec<Result<(), Rejection>> {
-        let mut attempt = Attempt::ZERO;
+        let (mut polys, mut y_hat) = (vec![Poly::ZERO; p.l + p.k], vec![NttPoly::ZERO; p.l]);
+        let mut attempt = Attempt::new(p, &mut polys);
         let outcome = |_| {
-            for y in &mut attempt.y[..p.l] {
+            for y in &mut *attempt.y {
                 b.unpack_mask(p.gamma1, &random.bytes(p.gamma1.packed_len()), y);
             }
-            attempt.commit(b, p, sk, &mut <[NttPoly; MAX_L]>::ZERO.clone());
+            attempt.commit(b, p, sk, &mut y_hat);
             let c = c.clone().unwrap_or_else(|| sample_in_ball(&mut Serial(b), p, attempt.w1(p)));
-            attempt.respond(b, p, sk, &c)
+            attempt.respond(b, p, sk, &c).map(drop)
         };
         (0..2000).map(outcome).collect()
     };

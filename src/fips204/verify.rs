@@ -10,7 +10,7 @@ use super::expand::ExpandA;
 use super::message::Message;
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, T1_BYTES};
 use crate::params::{MAX_L, Params};
-use crate::secret::Zero;
+use crate::secret::{Room, Zero};
 use crate::shake::{Engine, Scheduler, Shake256, hash};
 
 /// ML-DSA.Verify_internal.
@@ -43,7 +43,8 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 ) -> bool {
     let Some(hints) = signature.hints(p) else { return false };
     let mut f = Poly::ZERO;
-    let mut vector = <[NttPoly; MAX_L + 1]>::ZERO;
+    let mut room = Room::<NttPoly, { MAX_L + 1 }>::EMPTY;
+    let vector = room.zeroed(p.l + 1);
     for (j, z_hat) in vector[..p.l].iter_mut().enumerate() {
         signature.z(b, p, j, &mut f);
         if b.norm(&f) >= p.gamma1.value() - p.beta {
@@ -56,7 +57,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 
     let w1 = &mut [0; 192][..p.gamma2.packed_len()];
     for (i, h) in hints[..p.k].iter().enumerate() {
-        matrix.multiply_row(i, &vector[..=p.l], &mut f); // 9
+        matrix.multiply_row(i, vector, &mut f); // 9
         b.use_hint(p.gamma2, h, &f, w1); // 10
         emit(matrix, i, w1);
     }
@@ -74,8 +75,8 @@ pub(super) trait Matrix {
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
 }
 
-/// Three rows of the largest set: what the spare lanes sample while tr and μ are hashed.
-pub(super) const ROW_RING: usize = 3 * (MAX_L + 1);
+/// Rows in memory at once: about what the spare lanes sample while tr and μ are hashed.
+pub(super) const RING_ROWS: usize = 3;
 
 /// Verifies from the public key's bytes, without the heap.
 #[inline(never)]
@@ -86,8 +87,9 @@ pub(crate) fn verify_once<B: Kernels>(
     message: Message<'_>,
     signature: &[u8],
 ) -> bool {
-    let mut ring = <[NttPoly; ROW_RING]>::ZERO;
-    verify(b, p, &mut Streamed::new(b, p, pk, &mut ring), message, signature)
+    let mut room = Room::<NttPoly, { RING_ROWS * (MAX_L + 1) }>::EMPTY;
+    let ring = room.zeroed(RING_ROWS * (p.l + 1));
+    verify(b, p, &mut Streamed::new(b, p, pk, ring), message, signature)
 }
 
 /// Rows sampled on demand, with the hashes running in a lane beside them.

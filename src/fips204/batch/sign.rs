@@ -6,14 +6,15 @@ use alloc::vec::Vec;
 
 use super::{BLANK_DIGESTS, GROUP, WINDOW, sample_in_balls};
 use crate::Error;
-use crate::backend::{Kernels, NttPoly, SHAKE256_WORDS, States};
+use crate::backend::{Kernels, NttPoly, Poly, SHAKE256_WORDS, States};
 use crate::fips204::Digest;
+use crate::fips204::encode::encode_signature;
 use crate::fips204::expand::{MaskBytes, squeeze_mask, unpack_mask};
-use crate::fips204::keygen::{PrivateKey, zeroed};
+use crate::fips204::keygen::PrivateKey;
 use crate::fips204::message::Formatted;
 use crate::fips204::sign::{Attempt, MAX_ATTEMPTS};
 use crate::params::Params;
-use crate::secret::{declassify_in_place, wipe, wiping_stack};
+use crate::secret::{declassify_in_place, wipe, wiping_stack, zeroed};
 use crate::shake::{Job, Lane, Queue, Scheduler, hash_each};
 
 /// Takes the index of a message, and its signature.
@@ -32,16 +33,18 @@ pub(crate) fn sign_each<B: Kernels>(
     hash_each(b, mu, |i| messages[i].after(&sk.tr)); // 6
 
     let width = B::States::LANES.min(messages.len());
-    let mut space = Workspace {
-        rho_2: zeroed(messages.len()),
-        attempts: zeroed(width),
-        masks: zeroed(width * p.l),
-        y_hat: zeroed(p.l),
-    };
+    let mut polys: Box<[Poly]> = zeroed(width * (p.l + p.k));
     wiping_stack(|| {
+        let mut space = Workspace {
+            rho_2: zeroed(messages.len()),
+            attempts: polys.chunks_mut(p.l + p.k).map(|polys| Attempt::new(p, polys)).collect(),
+            masks: zeroed(width * p.l),
+            y_hat: zeroed(p.l),
+        };
         hash_each(b, &mut space.rho_2, |i| [&sk.key, &rnd[i], &mu[i], &[]]); // 7
         space.sign(b, p, sk, mu, deliver);
     });
+    wipe(&mut polys);
 }
 
 /// A message that is being signed.
@@ -51,14 +54,14 @@ struct Turn {
     attempts_made: usize,
 }
 
-struct Workspace {
+struct Workspace<'a> {
     rho_2: Box<[Digest]>,
-    attempts: Box<[Attempt]>,
+    attempts: Vec<Attempt<'a>>,
     masks: Box<[MaskBytes]>,
     y_hat: Box<[NttPoly]>,
 }
 
-impl Workspace {
+impl Workspace<'_> {
     /// The loop of Algorithm 7. A message that is done gives its turn to the next.
     fn sign<B: Kernels>(&mut self, b: B, p: &Params, sk: &PrivateKey, mu: &[Digest], deliver: Deliver<'_>) {
         let mut waiting = (0..mu.len()).map(|message| Turn { message, attempts_made: 0 });
@@ -76,8 +79,8 @@ impl Workspace {
             for (i, attempt) in self.attempts[..turns.len()].iter_mut().enumerate().rev() {
                 let turn = &mut turns[i];
                 turn.attempts_made += 1;
-                if attempt.respond(b, p, sk, &c(i)).is_ok() {
-                    attempt.encode(b, p, &c_tilde[i], &mut signature); // 33
+                if let Ok(h) = attempt.respond(b, p, sk, &c(i)) {
+                    encode_signature(b, p, &c_tilde[i], attempt.y, &h[..p.k], &mut signature); // 33
                     deliver(turn.message, Ok(&signature));
                 } else if turn.attempts_made == MAX_ATTEMPTS {
                     deliver(turn.message, Err(Error::AttemptsExhausted));
@@ -95,7 +98,7 @@ impl Workspace {
         let mut lanes = Scheduler::new(b, masks);
         for (i, attempt) in self.attempts[..turns.len()].iter_mut().enumerate() {
             lanes.complete((i + 1) * p.l);
-            for (y, bytes) in attempt.y[..p.l].iter_mut().zip(&lanes.queue.bytes[i * p.l..]) {
+            for (y, bytes) in attempt.y.iter_mut().zip(&lanes.queue.bytes[i * p.l..]) {
                 unpack_mask(b, p, bytes, y);
             }
             attempt.commit(b, p, sk, &mut self.y_hat);
@@ -103,10 +106,12 @@ impl Workspace {
     }
 }
 
-impl Drop for Workspace {
+impl Drop for Workspace<'_> {
     fn drop(&mut self) {
         wipe(&mut self.rho_2);
-        wipe(&mut self.attempts);
+        for attempt in &mut self.attempts {
+            wipe(core::slice::from_mut(&mut attempt.w1));
+        }
         wipe(&mut self.masks);
         wipe(&mut self.y_hat);
     }

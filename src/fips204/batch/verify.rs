@@ -7,11 +7,11 @@ use super::{BLANK_DIGESTS, GROUP, WINDOW, sample_in_balls};
 use crate::backend::{Challenge, Kernels};
 use crate::fips204::Digest;
 use crate::fips204::encode::SignatureFields;
-use crate::fips204::keygen::zeroed;
 use crate::fips204::message::Formatted;
 use crate::fips204::prepared::PreparedKey;
-use crate::fips204::verify::{Matrix, ROW_RING, Streamed, recover_w1};
+use crate::fips204::verify::{Matrix, RING_ROWS, Streamed, recover_w1};
 use crate::params::{MAX_W1_LEN, Params};
+use crate::secret::zeroed;
 use crate::shake::hash_each;
 
 /// A message and its supposed signature.
@@ -42,7 +42,7 @@ pub(crate) fn under_many_keys<B: Kernels>(
 ) -> [bool; WINDOW] {
     let tr = &mut { BLANK_DIGESTS }[..keys.len()];
     hash_each(b, tr, |i| [keys[i], &[], &[], &[]]); // 6
-    let mut ring = zeroed(ROW_RING);
+    let mut ring = zeroed(RING_ROWS * (p.l + 1));
     verify_each(
         b,
         p,
