@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::hint::black_box;
 
 use crate::Backend;
-use crate::backend::{Challenge, Eta, Gamma1, Gamma2, Hint, Kernels, NttPoly, Poly, SmallPoly, dispatch};
+use crate::backend::{Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, dispatch};
 use crate::secret::{Zero, memcheck};
 
 /// Under `--cfg mldsa_valgrind`, makes memcheck report any branch or address that depends on `bytes`.
@@ -80,7 +80,7 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
         kernel("high_bits", |b, x| b.high_bits(Gamma2::Over32, &x.f, &mut x.bytes[..128])),
         kernel("make_hint", |b, x| _ = black_box(b.make_hint(Gamma2::Over32, &x.f, &x.g))),
         kernel("use_hint", |b, x| {
-            b.use_hint(Gamma2::Over32, black_box(&Hint::ZERO), &x.f, &mut x.bytes[..128])
+            b.use_hint(Gamma2::Over32, black_box(&HintBytes::ZERO), &x.f, &mut x.bytes[..128])
         }),
         kernel("pack_mask", |b, x| b.pack_mask(Gamma1::Pow19, &x.f, &mut x.bytes)),
         kernel("unpack_mask", |b, x| b.unpack_mask(Gamma1::Pow19, &x.bytes, &mut x.f)),

@@ -50,6 +50,7 @@ pub struct Params {
 
 pub(crate) const MAX_K: usize = 8;
 pub(crate) const MAX_L: usize = 7;
+pub(crate) const MAX_OMEGA: usize = 80;
 pub(crate) const MAX_W1_LEN: usize = 1024;
 
 impl Params {
@@ -88,7 +89,7 @@ macro_rules! parameter_set {
 
         const _: () = {
             let p = $marker::PARAMS;
-            assert!(p.k <= MAX_K && p.l <= MAX_L && p.w1_len() <= MAX_W1_LEN);
+            assert!(p.k <= MAX_K && p.l <= MAX_L && p.omega <= MAX_OMEGA && p.w1_len() <= MAX_W1_LEN);
             assert!(p.beta == p.tau as i32 * p.eta.value() && p.beta <= MAX_BETA);
         };
     };

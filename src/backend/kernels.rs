@@ -1,6 +1,6 @@
 //! What a backend supplies, with the range of every input and output.
 
-use super::{Challenge, Eta, Gamma1, Gamma2, Hint, NttPoly, Poly, SmallPoly, T0_BYTES, T1_BYTES};
+use super::{Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, NttPoly, Poly, SmallPoly, T0_BYTES, T1_BYTES};
 use crate::secret::Zero;
 
 /// A Keccak-f\[1600\] state.
@@ -115,7 +115,7 @@ pub(crate) trait Kernels: Copy {
     fn make_hint(self, gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint;
 
     /// w1Encode(UseHint(h, w)) (Algorithms 28 and 40), for w in [0, q).
-    fn use_hint(self, gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]);
+    fn use_hint(self, gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]);
 
     /// BitPack(z, γ1 − 1, γ1) (Algorithm 17), from (−γ1, γ1].
     fn pack_mask(self, gamma1: Gamma1, z: &Poly, bytes: &mut [u8]);

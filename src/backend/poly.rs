@@ -129,18 +129,29 @@ impl Challenge {
     }
 }
 
-/// One polynomial of the hint: coefficient j is bit j % 32 of word j / 32.
+/// One polynomial of the hint, for the signer to count and list: coefficient j is bit j % 32 of word j / 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Hint(pub(crate) [u32; N / 32]);
 
 impl Hint {
-    pub(crate) fn set(&mut self, index: u8) {
-        self.0[usize::from(index / 32)] |= 1 << (index % 32);
-    }
-
     pub(crate) fn weight(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).fold(0, u32::wrapping_add)
     }
+}
+
+/// The same for the verifier to apply: a byte of all ones or all zeros per coefficient.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct HintBytes(pub(super) [u8; N]);
+
+impl HintBytes {
+    pub(crate) fn set(&mut self, index: u8) {
+        self.0[usize::from(index)] = 0xff;
+    }
+}
+
+impl Zero for HintBytes {
+    const ZERO: Self = Self([0; N]);
 }
 
 impl Zero for Poly {

@@ -1,9 +1,8 @@
 //! The byte layouts of keys and signatures (Algorithms 20 to 27). Lengths are checked by the API.
 
 use super::Digest;
-use crate::backend::{Hint, Kernels, Poly, T0_BYTES, T1_BYTES};
-use crate::params::{MAX_K, Params};
-use crate::secret::Zero;
+use crate::backend::{Hint, HintBytes, Kernels, N, Poly, T0_BYTES, T1_BYTES};
+use crate::params::{MAX_OMEGA, Params};
 
 const LENGTH_CHECKED: &str = "the API checks the length";
 
@@ -61,23 +60,29 @@ impl<'a> SignatureFields<'a> {
         b.unpack_mask(p.gamma1, &self.z[index * len..][..len], z);
     }
 
-    /// HintBitUnpack (Algorithm 21). A hint has exactly one encoding, and any other is refused.
-    pub(crate) fn hints(&self, p: &Params) -> Option<[Hint; MAX_K]> {
+    /// HintBitUnpack (Algorithm 21), into k zeroed polynomials. Returns false unless this is the one
+    /// encoding that the hint has.
+    pub(crate) fn hints(&self, p: &Params, hints: &mut [HintBytes]) -> bool {
         let (indices, ends) = self.h.split_at(p.omega);
-        let mut hints = [Hint::ZERO; MAX_K];
-        let mut start = 0;
-        for (hint, &end) in hints.iter_mut().zip(ends) {
-            let mut previous = -1;
-            for &index in indices.get(start..end.into())? {
-                if i32::from(index) <= previous {
-                    return None;
-                }
-                previous = index.into();
-                hint.set(index);
-            }
-            start = end.into();
+        let total = usize::from(ends[p.k - 1]);
+        if !ends.is_sorted() || total > p.omega {
+            return false;
         }
-        indices[start..].iter().all(|&padding| padding == 0).then_some(hints)
+
+        // One loop over all indices: a loop per polynomial would mispredict each of their ends.
+        let mut ending_at = [0u8; MAX_OMEGA + 1];
+        for &end in ends {
+            ending_at[usize::from(end)] += 1;
+        }
+        let (mut row, mut next_free, mut rising) = (0, 0, true);
+        for (&index, &ended) in indices[..total].iter().zip(&ending_at) {
+            row += usize::from(ended);
+            hints[row].set(index);
+            let position = row * N + usize::from(index);
+            rising &= position >= next_free;
+            next_free = position + 1;
+        }
+        rising && indices[total..] == [0; MAX_OMEGA][total..p.omega]
     }
 }
 

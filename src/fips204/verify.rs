@@ -8,8 +8,8 @@ use super::challenge::sample_in_ball;
 use super::encode::{PublicKeyFields, SignatureFields};
 use super::expand::ExpandA;
 use super::message::Message;
-use crate::backend::{Challenge, Kernels, NttPoly, Poly, T1_BYTES};
-use crate::params::{MAX_L, Params};
+use crate::backend::{Challenge, HintBytes, Kernels, NttPoly, Poly, T1_BYTES};
+use crate::params::{MAX_K, MAX_L, Params};
 use crate::secret::{Room, Zero};
 use crate::shake::{Engine, Scheduler, Shake256, hash};
 
@@ -41,7 +41,11 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
     c: &Challenge,
     mut emit: impl FnMut(&mut M, usize, &[u8]),
 ) -> bool {
-    let Some(hints) = signature.hints(p) else { return false };
+    let mut hint_room = Room::<HintBytes, MAX_K>::EMPTY;
+    let hints = hint_room.zeroed(p.k);
+    if !signature.hints(p, hints) {
+ return false;
+}
     let mut f = Poly::ZERO;
     let mut room = Room::<NttPoly, { MAX_L + 1 }>::EMPTY;
     let vector = room.zeroed(p.l + 1);
@@ -56,7 +60,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
     b.ntt(&f, &mut vector[p.l]);
 
     let w1 = &mut [0; 192][..p.gamma2.packed_len()];
-    for (i, h) in hints[..p.k].iter().enumerate() {
+    for (i, h) in hints.iter().enumerate() {
         matrix.multiply_row(i, vector, &mut f); // 9
         b.use_hint(p.gamma2, h, &f, w1); // 10
         emit(matrix, i, w1);

@@ -10,7 +10,7 @@ pub(super) use round::Masks;
 
 use super::kernels::Interleaved;
 use super::{
-    Challenge, D, Eta, Gamma1, Gamma2, Hint, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
+    Challenge, D, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,7 +83,7 @@ impl Kernels for Portable {
         round::make_hint(gamma2, r, ct0)
     }
 
-    fn use_hint(self, gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) {
+    fn use_hint(self, gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) {
         round::use_hint(gamma2, h, w, w1);
     }
 

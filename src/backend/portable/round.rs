@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use super::pack::pack;
 use crate::backend::ranges::{Divider, MAX_BETA};
-use crate::backend::{D, Gamma2, Hint, N, Poly, Q, SmallPoly, T1_BYTES};
+use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T1_BYTES};
 use crate::secret::Zero;
 
 /// Makes masks that the optimiser cannot turn back into branches. It would recognise `x >> 31` as a
@@ -115,12 +115,12 @@ pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
     h
 }
 
-pub(super) fn use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) {
+pub(super) fn use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) {
     debug_assert!(w.lies_in(0..Q));
     let (masks, divider) = (Masks::new(), gamma2.divider());
     encode_w1(gamma2, w1, |i| {
         let (r1, r0) = masks.decompose(divider, w.0[i]);
-        let hinted = (h.0[i / 32] >> (i % 32)) as i32 & 1;
+        let hinted = i32::from(h.0[i] & 1);
         let moved = r1 + hinted * (1 | masks.negative(r0 - 1));
         let moved = moved + (divider.modulus & masks.negative(moved));
         moved & masks.negative(moved - divider.modulus)

@@ -1,7 +1,7 @@
 use core::array::from_fn;
 
 use super::small;
-use crate::backend::{Challenge, Eta, Gamma2, Hint, Kernels, MAX_BETA, Poly, Q, SmallPoly};
+use crate::backend::{Challenge, Eta, Gamma2, Hint, HintBytes, Kernels, MAX_BETA, Poly, Q, SmallPoly};
 use crate::secret::Zero;
 use crate::testing::{Random, on_every_backend, plain};
 
@@ -13,12 +13,6 @@ const GAMMAS: [(Gamma2, usize); 2] = [(Gamma2::Over88, 6), (Gamma2::Over32, 4)];
 fn every_value(low: i32, high: i32) -> impl Iterator<Item = Poly> {
     let stride = (high - low) / 256 + 1;
     (0..stride).map(move |n| Poly(from_fn(|i| low + (n + stride * (i as i32 * 101 % 256)) % (high - low))))
-}
-
-fn hint_from(bit: impl Fn(usize) -> bool) -> Hint {
-    let mut h = Hint::ZERO;
-    (0..=255).filter(|&i| bit(i.into())).for_each(|i| h.set(i));
-    h
 }
 
 fn power2round(b: impl Kernels) {
@@ -46,7 +40,8 @@ fn high_bits_and_use_hint(b: impl Kernels) {
             let pattern: [u8; 32] = random.array();
             for flip in [0, 1] {
                 let hinted = |i: usize| pattern[i / 8] >> (i % 8) & 1 == flip;
-                b.use_hint(gamma2, &hint_from(hinted), &w, &mut w1);
+                let h = HintBytes(from_fn(|i| if hinted(i) { 0xff } else { 0 }));
+ b.use_hint(gamma2, &h, &w, &mut w1);
                 assert_eq!(
                     w1,
                     plain::pack(bits, &from_fn(|i| plain::use_hint(gamma2.value(), hinted(i), w.0[i])))
@@ -62,7 +57,8 @@ fn make_hint(b: impl Kernels) {
         // A step of one either way finds every boundary, and a long one crosses q and 2q.
         for step in [1, Q - 1, g - 1, Q - g + 1] {
             for r in every_value(-MAX_BETA, Q + MAX_BETA) {
-                let expected = hint_from(|i| plain::make_hint(g, -step, r.0[i] + step));
+                let bit = |i: usize| u32::from(plain::make_hint(g, -step, r.0[i] + step)) << (i % 32);
+ let expected = Hint(from_fn(|word| (32 * word..32 * word + 32).map(bit).sum()));
                 assert_eq!(b.make_hint(gamma2, &r, &Poly([step; 256])), expected);
             }
         }

@@ -19,7 +19,7 @@ use {
 
 use crate::backend::kernels::Interleaved;
 use crate::backend::{
-    Challenge, Eta, Gamma1, Gamma2, Hint, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
+    Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
 };
 
 /// Proof that the CPU and the operating system support every feature that the kernels enable.
@@ -80,7 +80,7 @@ impl Kernels for Avx2 {
         power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) = round::power2round;
         high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) = round::high_bits;
         make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint = round::make_hint;
-        use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) = round::use_hint;
+        use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) = round::use_hint;
         pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]) = pack::pack_mask;
         unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly) = pack::unpack_mask;
         pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) = pack::pack_secret;

@@ -7,7 +7,7 @@ use super::vector::{
     Vector, canonical, largest, load, load_widened, multiply_high_u16, order_packed_bytes, splat, store,
 };
 use crate::backend::ranges::{Divider, MAX_BETA};
-use crate::backend::{D, Gamma2, Hint, N, Poly, Q, SmallPoly, T1_BYTES};
+use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T1_BYTES};
 use crate::secret::Zero;
 
 #[target_feature(enable = "avx2")]
@@ -99,22 +99,16 @@ pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) {
+pub(super) fn use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) {
     debug_assert!(w.lies_in(0..Q));
-    const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
     let divider = gamma2.divider();
-    let bit_of_byte = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed());
-    let byte_of_word = _mm256_setr_epi64x(0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE);
     pack_w1(gamma2, w1, |start| {
-        let bits = _mm256_shuffle_epi8(splat(h.0[start / 32].cast_signed()), byte_of_word);
-        let hinted = _mm256_cmpeq_epi8(_mm256_and_si256(bits, bit_of_byte), bit_of_byte);
-
         // The quotient is 2·r1 + [r0 > 0]. A hint steps up if that bit is set, and else down, which
         // is a step of modulus − 1. (r1 = modulus only with r0 < 0, so the sum stays in range.)
         let quotients = order_packed_bytes(quotient_bytes(divider, 0, |at| load(&w.0, start + at)));
         let r1 = _mm256_and_si256(_mm256_srli_epi16::<1>(quotients), _mm256_set1_epi8(0x7f));
         let (up, down) = (_mm256_set1_epi8(1), _mm256_set1_epi8(divider.modulus as i8 - 1));
         let step = _mm256_blendv_epi8(down, up, _mm256_slli_epi16::<7>(quotients));
-        wrap(divider, _mm256_add_epi8(r1, _mm256_and_si256(step, hinted)))
+        wrap(divider, _mm256_add_epi8(r1, _mm256_and_si256(step, load(&h.0, start))))
     });
 }
