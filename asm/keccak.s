@@ -13,9 +13,10 @@
 .ifndef MLDSA_KECCAK_MACROS
 .set MLDSA_KECCAK_MACROS, 1
 
-// The order of the rows, and of the steps within one, is the fastest that a search found on Zen 3.
+// The order of the rows, and of the steps within one, came from a search that scored each
+// candidate on a Zen 3 and in llvm-mca's Skylake model.
 .set MLDSA_FIRST_ROW, 3
-.set MLDSA_LAST_ROW, 2
+.set MLDSA_LAST_ROW, 4
 
 // ---- Four states: 184 vector operations and 25 stores a round ----------------------------------
 // C is in ymm0-4, D in ymm5-9, B in ymm10-14, and ymm15 is a temporary.
@@ -31,7 +32,7 @@
 .macro x4_theta d, left, right
     vpsrlq ymm15, \right, 63
     vpaddq \d, \right, \right
-    vpxor ymm15, ymm15, \left
+    vpxor \d, \d, \left
     vpxor \d, \d, ymm15
 .endm
 
@@ -53,12 +54,12 @@
     .elseif \bits == 56
         vpshufb \b, \b, [rcx + 96]
     .elseif \bits != 0
-        vpsrlq ymm15, \b, 64 - \bits
         .if \bits == 1
-            vpaddq \b, \b, \b
+            vpaddq ymm15, \b, \b
         .else
-            vpsllq \b, \b, \bits
+            vpsllq ymm15, \b, \bits
         .endif
+        vpsrlq \b, \b, 64 - \bits
         vpor \b, \b, ymm15
     .endif
 .endm
@@ -82,22 +83,22 @@
 
 .macro x4_row from, to, iota, y, w0, r0, w1, r1, w2, r2, w3, r3, w4, r4
     .if \y == MLDSA_FIRST_ROW
+        x4_theta ymm5, ymm4, ymm1
         x4_theta ymm6, ymm0, ymm2
-        x4_theta ymm7, ymm1, ymm3
         x4_theta ymm8, ymm2, ymm4
         x4_theta ymm9, ymm3, ymm0
-        x4_theta ymm5, ymm4, ymm1
+        x4_theta ymm7, ymm1, ymm3
     .endif
     x4_rho ymm11, \from, \w1, \r1
-    x4_rho ymm12, \from, \w2, \r2
-    x4_rho ymm13, \from, \w3, \r3
     x4_rho ymm14, \from, \w4, \r4
     x4_rho ymm10, \from, \w0, \r0
+    x4_rho ymm12, \from, \w2, \r2
+    x4_rho ymm13, \from, \w3, \r3
+    x4_chi \to, (5*\y+4), ymm4, ymm14, ymm10, ymm11, \iota
     x4_chi \to, (5*\y+1), ymm1, ymm11, ymm12, ymm13, \iota
     x4_chi \to, (5*\y+2), ymm2, ymm12, ymm13, ymm14, \iota
     x4_chi \to, (5*\y+0), ymm0, ymm10, ymm11, ymm12, \iota
     x4_chi \to, (5*\y+3), ymm3, ymm13, ymm14, ymm10, \iota
-    x4_chi \to, (5*\y+4), ymm4, ymm14, ymm10, ymm11, \iota
 .endm
 
 // ---- One state: 175 instructions a round -------------------------------------------------------
@@ -152,20 +153,20 @@
 
 .macro x1_row from, to, iota, y, w0, r0, w1, r1, w2, r2, w3, r3, w4, r4
     .if \y == MLDSA_FIRST_ROW
-        .irp stored, 3, 0, 1, 4
+        .irp stored, 3, 0, 2, 1
             x1_parity \from, \stored
         .endr
-        x1_theta r8, r14, rbx
-        x1_theta r10, rbx, r13
-        x1_theta r9, rax, rbp
-        x1_theta r11, rbp, r14
         x1_theta r12, r13, rax
+        x1_theta r10, rbx, r13
+        x1_theta r8, r14, rbx
+        x1_theta r11, rbp, r14
+        x1_theta r9, rax, rbp
     .endif
     .if \y != MLDSA_LAST_ROW
-        x1_rho rbx, \from, \w1, \r1
         x1_rho rax, \from, \w0, \r0
-        x1_rho r14, \from, \w4, \r4
+        x1_rho rbx, \from, \w1, \r1
         x1_rho r13, \from, \w3, \r3
+        x1_rho r14, \from, \w4, \r4
         x1_chi \to, (5*\y+4), r15, r14, rax, rbx, \iota
         x1_rho rbp, \from, \w2, \r2
         x1_chi \to, (5*\y+2), r15, rbp, r13, r14, \iota
@@ -173,16 +174,16 @@
         x1_chi \to, (5*\y+1), r15, rbx, rbp, r13, \iota
         x1_chi \to, (5*\y+3), r15, r13, r14, rax, \iota
     .else
-        x1_rho_in_place r9, \from, \w0, \r0
-        x1_rho_in_place r12, \from, \w3, \r3
-        x1_rho_in_place r8, \from, \w4, \r4
-        x1_rho_in_place r11, \from, \w2, \r2
-        x1_rho_in_place r10, \from, \w1, \r1
-        x1_chi \to, (5*\y+4), r14, r8, r9, r10, \iota
-        x1_chi \to, (5*\y+1), rbx, r10, r11, r12, \iota
-        x1_chi \to, (5*\y+0), rax, r9, r10, r11, \iota
-        x1_chi \to, (5*\y+3), r13, r12, r8, r9, \iota
-        x1_chi \to, (5*\y+2), rbp, r11, r12, r8, \iota
+        x1_rho_in_place r9, \from, \w4, \r4
+        x1_rho_in_place r10, \from, \w0, \r0
+        x1_rho_in_place r12, \from, \w2, \r2
+        x1_rho_in_place r8, \from, \w3, \r3
+        x1_rho_in_place r11, \from, \w1, \r1
+        x1_chi \to, (5*\y+4), r14, r9, r10, r11, \iota
+        x1_chi \to, (5*\y+1), rbx, r11, r12, r8, \iota
+        x1_chi \to, (5*\y+0), rax, r10, r11, r12, \iota
+        x1_chi \to, (5*\y+3), r13, r8, r9, r10, \iota
+        x1_chi \to, (5*\y+2), rbp, r12, r8, r9, \iota
     .endif
 .endm
 
@@ -206,9 +207,9 @@
 .macro keccak_round x1, x4, odd
     keccak_row \x1, \x4, \odd, 3,   4, 27,   5, 36,  11, 10,  17, 15,  23, 56
     keccak_row \x1, \x4, \odd, 0,   0,  0,   6, 44,  12, 43,  18, 21,  24, 14
+    keccak_row \x1, \x4, \odd, 2,   1,  1,   7,  6,  13, 25,  19,  8,  20, 18
     keccak_row \x1, \x4, \odd, 1,   3, 28,   9, 20,  10,  3,  16, 45,  22, 61
     keccak_row \x1, \x4, \odd, 4,   2, 62,   8, 55,  14, 39,  15, 41,  21,  2
-    keccak_row \x1, \x4, \odd, 2,   1,  1,   7,  6,  13, 25,  19,  8,  20, 18
 .endm
 
 .macro keccak_kernel x1, x4

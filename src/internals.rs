@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use core::hint::black_box;
 
 use crate::Backend;
-use crate::backend::{Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, dispatch};
+use crate::backend::{
+    Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, dispatch,
+};
 use crate::secret::{Zero, memcheck};
 
 /// Under `--cfg mldsa_valgrind`, makes memcheck report any branch or address that depends on `bytes`.

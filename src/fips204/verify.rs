@@ -44,8 +44,8 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
     let mut hint_room = Room::<HintBytes, MAX_K>::EMPTY;
     let hints = hint_room.zeroed(p.k);
     if !signature.hints(p, hints) {
- return false;
-}
+        return false;
+    }
     let mut f = Poly::ZERO;
     let mut room = Room::<NttPoly, { MAX_L + 1 }>::EMPTY;
     let vector = room.zeroed(p.l + 1);

@@ -10,7 +10,8 @@ pub(super) use round::Masks;
 
 use super::kernels::Interleaved;
 use super::{
-    Challenge, D, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
+    Challenge, D, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES,
+    T1_BYTES,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -41,7 +41,7 @@ fn high_bits_and_use_hint(b: impl Kernels) {
             for flip in [0, 1] {
                 let hinted = |i: usize| pattern[i / 8] >> (i % 8) & 1 == flip;
                 let h = HintBytes(from_fn(|i| if hinted(i) { 0xff } else { 0 }));
- b.use_hint(gamma2, &h, &w, &mut w1);
+                b.use_hint(gamma2, &h, &w, &mut w1);
                 assert_eq!(
                     w1,
                     plain::pack(bits, &from_fn(|i| plain::use_hint(gamma2.value(), hinted(i), w.0[i])))
@@ -58,7 +58,7 @@ fn make_hint(b: impl Kernels) {
         for step in [1, Q - 1, g - 1, Q - g + 1] {
             for r in every_value(-MAX_BETA, Q + MAX_BETA) {
                 let bit = |i: usize| u32::from(plain::make_hint(g, -step, r.0[i] + step)) << (i % 32);
- let expected = Hint(from_fn(|word| (32 * word..32 * word + 32).map(bit).sum()));
+                let expected = Hint(from_fn(|word| (32 * word..32 * word + 32).map(bit).sum()));
                 assert_eq!(b.make_hint(gamma2, &r, &Poly([step; 256])), expected);
             }
         }

@@ -1,17 +1,37 @@
 //! Which core this is, for choices between kernels that are all correct on it.
 
 use core::arch::x86_64::__cpuid;
-use core::sync::atomic::{AtomicU8, Ordering};
+use core::sync::atomic::{AtomicUsize, Ordering};
 
-/// Zen 5 dispatches eight instructions a cycle, enough to feed its integer and vector units at once.
-pub(super) fn is_zen_5_or_later() -> bool {
-    const UNKNOWN: u8 = 2;
-    // CPUID takes microseconds in a virtual machine.
-    static ANSWER: AtomicU8 = AtomicU8::new(UNKNOWN);
-    if ANSWER.load(Ordering::Relaxed) == UNKNOWN {
-        ANSWER.store(amd_family().is_some_and(|family| family >= 0x1a).into(), Ordering::Relaxed);
+/// `docs/performance.md` has the figures behind each choice.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Core {
+    /// Tuned as Skylake, whose model prefers the compiler's single-state Keccak to the assembly.
+    Other,
+    /// The single-state assembly is the faster.
+    Zen,
+    /// Also wide enough to run a fifth state on its integer units beside the four lanes.
+    Zen5,
+}
+
+impl Core {
+    pub(super) const ALL: [Self; 3] = [Self::Other, Self::Zen, Self::Zen5];
+
+    pub(super) fn detect() -> Self {
+        // CPUID takes microseconds in a virtual machine.
+        static FOUND: AtomicUsize = AtomicUsize::new(usize::MAX);
+        Self::ALL.get(FOUND.load(Ordering::Relaxed)).copied().unwrap_or_else(|| {
+            let core = match amd_family() {
+                // The constant-time check has to reach every assembly kernel.
+                _ if cfg!(mldsa_valgrind) => Self::Zen5,
+                Some(0x1a..) => Self::Zen5,
+                Some(0x17..) => Self::Zen,
+                _ => Self::Other,
+            };
+            FOUND.store(core as usize, Ordering::Relaxed);
+            core
+        })
     }
-    ANSWER.load(Ordering::Relaxed) == 1
 }
 
 fn amd_family() -> Option<u32> {

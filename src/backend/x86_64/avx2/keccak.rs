@@ -3,9 +3,8 @@
 use core::arch::x86_64::*;
 
 use super::vector::{Vector, load, store};
-use crate::backend::State;
 use crate::backend::kernels::Interleaved;
-use crate::backend::x86_64::keccak::{permutation, permute};
+use crate::backend::x86_64::keccak::permutation;
 
 pub(in crate::backend::x86_64) const ROTATE_8: [u8; 32] = byte_rotation(1);
 pub(in crate::backend::x86_64) const ROTATE_56: [u8; 32] = byte_rotation(7);
@@ -44,11 +43,4 @@ pub(in crate::backend::x86_64) fn permute_four(states: &mut Interleaved<4>) {
     for (word, lanes) in words.iter().zip(&mut states.0) {
         store(lanes, 0, *word);
     }
-}
-
-#[cfg_attr(asm_kernels, allow(dead_code))]
-#[target_feature(enable = "avx2,bmi1,bmi2")]
-pub(in crate::backend::x86_64) fn permute_five(state: &mut State, states: &mut Interleaved<4>) {
-    permute(state);
-    permute_four(states);
 }

@@ -9,24 +9,21 @@ mod sample;
 mod sparse;
 mod vector;
 
-#[cfg(asm_kernels)]
-use super::asm::{permute, permute_five, permute_four};
 #[cfg(not(asm_kernels))]
-use {
-    super::keccak::permute,
-    keccak::{permute_five, permute_four},
-};
-
+use self::keccak::permute_four;
+#[cfg(asm_kernels)]
+use super::asm::{self, permute_four};
+use super::model::Core;
 use crate::backend::kernels::Interleaved;
 use crate::backend::{
-    Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES, T1_BYTES,
+    Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES,
+    T1_BYTES,
 };
 
 /// Proof that the CPU and the operating system support every feature that the kernels enable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Avx2 {
-    /// Whether to run a serial hash on the integer units beside the four lanes.
-    interleaves: bool,
+    core: Core,
 }
 
 impl Avx2 {
@@ -35,13 +32,13 @@ impl Avx2 {
         cpufeatures::new!(
             features, "avx2", "avx", "sse4.2", "sse4.1", "ssse3", "sse3", "bmi1", "bmi2", "popcnt"
         );
-        features::get().then(|| Self { interleaves: cfg!(asm_kernels) && super::model::is_zen_5_or_later() })
+        features::get().then(|| Self { core: Core::detect() })
     }
 
-    /// Both ways of scheduling, since each is correct on every CPU with AVX2.
+    /// The tuning for each kind of core, since each is correct on every CPU with AVX2.
     #[cfg(test)]
     pub(crate) fn variants() -> impl Iterator<Item = Self> {
-        Self::detect().into_iter().flat_map(|_| [false, true]).map(|interleaves| Self { interleaves })
+        Self::detect().into_iter().flat_map(|_| Core::ALL).map(|core| Self { core })
     }
 }
 
@@ -61,12 +58,26 @@ impl Kernels for Avx2 {
     type States = Interleaved<4>;
 
     fn has_spare_integer_units(self) -> bool {
-        self.interleaves
+        cfg!(asm_kernels) && self.core == Core::Zen5
+    }
+
+    #[inline]
+    fn permute(self, state: &mut State) {
+        #[cfg(asm_kernels)]
+        if self.core != Core::Other {
+            // SAFETY: as in `forward`.
+            return unsafe { asm::permute(state) };
+        }
+        // SAFETY: as in `forward`.
+        unsafe { super::keccak::permute(state) }
+    }
+
+    #[cfg(asm_kernels)]
+    forward! {
+        permute_both(state: &mut State, states: &mut Self::States) = asm::permute_five;
     }
 
     forward! {
-        permute(state: &mut State) = permute;
-        permute_both(state: &mut State, states: &mut Self::States) = permute_five;
         permute_lanes(states: &mut Self::States) = permute_four;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize
