@@ -7,7 +7,7 @@ use core::hint::black_box;
 
 use crate::Backend;
 use crate::backend::{
-    Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, dispatch,
+    Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, T0Poly, dispatch,
 };
 use crate::secret::{Zero, memcheck};
 
@@ -38,6 +38,7 @@ struct Operands<B: Kernels> {
     row: [NttPoly; 7],
     vector: [NttPoly; 7],
     s: SmallPoly,
+    t0: T0Poly,
     c: Challenge,
     bytes: [u8; 640],
 }
@@ -53,6 +54,7 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
             row: Zero::ZERO,
             vector: Zero::ZERO,
             s: SmallPoly::ZERO,
+            t0: T0Poly::ZERO,
             c: Challenge::new(&positions, 0x5555_3333_0f0f_00ff),
             bytes: [0; 640],
         });
@@ -77,8 +79,11 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
         kernel("sub_challenge_product", |b, x| {
             black_box(b.sub_challenge_product(Eta::Two, Gamma2::Over32, &mut x.f, &x.c, &x.s));
         }),
+        kernel("t0_product", |b, x| b.t0_product(&x.c, &x.t0, &mut x.f)),
         kernel("norm", |b, x| _ = black_box(b.norm(&x.f))),
-        kernel("power2round", |b, x| b.power2round(&mut x.f, &x.s, &mut x.bytes.as_chunks_mut().0[0])),
+        kernel("power2round", |b, x| {
+            b.power2round(&mut x.f, &x.s, &mut x.bytes.as_chunks_mut().0[0], &mut x.t0)
+        }),
         kernel("high_bits", |b, x| b.high_bits(Gamma2::Over32, &x.f, &mut x.bytes[..128])),
         kernel("make_hint", |b, x| _ = black_box(b.make_hint(Gamma2::Over32, &x.f, &x.g))),
         kernel("use_hint", |b, x| {

@@ -15,8 +15,8 @@ use crate::message::SealedKey;
 use crate::params::Params;
 use crate::{Backend, Error, Key, Mu, ParameterSet, Signature, VerifyingKey};
 
-/// A private key, always ready to sign: its matrix and tables are cached on the heap (26, 44 or
-/// 75 KiB, by parameter set). Its secrets are wiped when it is dropped.
+/// A private key, always ready to sign: its matrix and tables are cached on the heap (28, 47 or
+/// 79 KiB, by parameter set). Its secrets are wiped when it is dropped.
 ///
 /// Store the 32-byte [`seed`](Self::seed); the same seed always gives the same key.
 pub struct SigningKey<P: ParameterSet> {

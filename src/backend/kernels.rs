@@ -1,6 +1,8 @@
 //! What a backend supplies, with the range of every input and output.
 
-use super::{Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, NttPoly, Poly, SmallPoly, T0_BYTES, T1_BYTES};
+use super::{
+    Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly, T1_BYTES,
+};
 use crate::secret::Zero;
 
 /// A Keccak-f\[1600\] state.
@@ -66,6 +68,9 @@ pub(crate) trait Kernels: Copy {
         false
     }
 
+    /// Asks for `bytes` to be brought into the cache while other work goes on.
+    fn prefetch(self, _bytes: &[u8]) {}
+
     /// RejNTTPoly (Algorithm 30) on the SHAKE128 block in `lane`: appends its draws below q to the
     /// `filled` coefficients of `a` and returns the new count, at most 256. For public data only.
     fn sample_uniform(self, states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize;
@@ -101,17 +106,21 @@ pub(crate) trait Kernels: Copy {
         s: &SmallPoly,
     ) -> i32;
 
-    /// ‖f mod± q‖∞, for f in (−q, q).
+    /// c·t0 over the integers, at most [`T0Poly::PRODUCT_BOUND`] in magnitude.
+    fn t0_product(self, c: &Challenge, t0: &T0Poly, out: &mut Poly);
+
+    /// The largest magnitude of a coefficient, for f in (−q, q).
     fn norm(self, f: &Poly) -> i32;
 
-    /// Power2Round(t + s) (Algorithm 35), for t in [0, q): packs t1, and leaves t0 in `t`, in
-    /// (−2¹², 2¹²].
-    fn power2round(self, t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]);
+    /// Power2Round(t + s) (Algorithm 35), for t in [0, q): packs t1, and writes t0
+    /// mirrored. `t` is overwritten.
+    fn power2round(self, t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly);
 
     /// w1Encode(HighBits(w)) (Algorithms 28 and 37), for w in [0, q).
     fn high_bits(self, gamma2: Gamma2, w: &Poly, w1: &mut [u8]);
 
-    /// MakeHint(−ct0, r + ct0) (Algorithm 39), for r in [−β, q + β) and ct0 in [0, q).
+    /// MakeHint(−ct0, r + ct0) (Algorithm 39), for r in [−β, q + β) and ct0 from
+    /// [`Self::t0_product`].
     fn make_hint(self, gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint;
 
     /// w1Encode(UseHint(h, w)) (Algorithms 28 and 40), for w in [0, q).
@@ -129,8 +138,8 @@ pub(crate) trait Kernels: Copy {
     /// BitUnpack(bytes, η, η), unmirrored. Returns ‖s‖∞, which is above η for malformed bytes.
     fn unpack_secret(self, eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32;
 
-    /// BitPack(t0, 2¹² − 1, 2¹²), from (−2¹², 2¹²].
-    fn pack_t0(self, t0: &Poly, bytes: &mut [u8; T0_BYTES]);
+    /// BitPack(t0, 2¹² − 1, 2¹²).
+    fn pack_t0(self, t0: &T0Poly, bytes: &mut [u8; T0_BYTES]);
 
     /// 2¹³ · SimpleBitUnpack(bytes, 2¹⁰ − 1) (Algorithm 18), in [0, q).
     fn unpack_t1(self, bytes: &[u8; T1_BYTES], t1: &mut Poly);

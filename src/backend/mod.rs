@@ -16,5 +16,5 @@ pub use detect::Backend;
 pub(crate) use detect::{Token, dispatch};
 pub(crate) use field::Q;
 pub(crate) use kernels::{Kernels, SHAKE128_WORDS, SHAKE256_WORDS, State, States};
-pub(crate) use poly::{Challenge, Hint, HintBytes, N, NttPoly, Poly, SmallPoly};
+pub(crate) use poly::{Challenge, Hint, HintBytes, N, NttPoly, Poly, SmallPoly, T0Poly};
 pub(crate) use ranges::{D, Eta, Gamma1, Gamma2, MAX_BETA, T0_BYTES, T1_BYTES};

@@ -1,8 +1,8 @@
 //! The forms that a polynomial takes between kernels.
 
-use core::ops::Range;
+use core::ops::{Neg, Range};
 
-use super::Q;
+use super::{D, Q};
 use crate::secret::Zero;
 
 /// Coefficients in a polynomial.
@@ -16,14 +16,6 @@ pub(crate) struct Poly(pub(crate) [i32; N]);
 impl Poly {
     pub(super) fn lies_in(&self, range: Range<i32>) -> bool {
         self.0.iter().all(|x| range.contains(x))
-    }
-
-    /// Moves coefficients from [0, q) to [−(q − 1)/2, (q − 1)/2].
-    pub(crate) fn center(&mut self) {
-        let masks = super::portable::Masks::new();
-        for x in &mut self.0 {
-            *x = masks.add_q_if_negative(*x - Q / 2 - 1) - Q / 2;
-        }
     }
 }
 
@@ -53,41 +45,54 @@ impl NttPoly {
     }
 }
 
-/// A polynomial s of s1 or s2, stored as (s, −s, s). Since X²⁵⁶ = −1, every ±Xᵖ·s is then a window
-/// of 256 bytes, and a product with the challenge is a sum of τ windows.
+/// A short polynomial s, stored as (s, −s, s). Since X²⁵⁶ = −1, every ±Xᵖ·s is then a window of 256
+/// entries, and a product with the challenge is a sum of τ windows.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(crate) struct SmallPoly(pub(super) [i8; 3 * N]);
+pub(crate) struct Windows<T>(pub(super) [T; 3 * N]);
 
-impl SmallPoly {
-    pub(crate) fn coefficients(&self) -> &[i8; N] {
+/// A polynomial of s1 or s2, in [−η, η].
+pub(crate) type SmallPoly = Windows<i8>;
+
+/// A polynomial of t0, in (−2¹², 2¹²].
+pub(crate) type T0Poly = Windows<i16>;
+
+impl<T: Copy + Neg<Output = T> + Into<i32>> Windows<T> {
+    pub(crate) fn coefficients(&self) -> &[T; N] {
         self.window_at(0)
     }
 
     /// Fills in the second and third copy once the coefficients are in place.
     pub(crate) fn mirror(&mut self) {
         for i in 0..N {
-            self.0[N + i] = self.0[i].wrapping_neg();
+            self.0[N + i] = -self.0[i];
             self.0[2 * N + i] = self.0[i];
         }
     }
 
     /// The product with one term of a challenge.
     #[inline]
-    pub(super) fn times(&self, term: Term) -> &[i8; N] {
+    pub(super) fn times(&self, term: Term) -> &[T; N] {
         self.window_at(2 * N - usize::from(term.0) % (2 * N))
     }
 
     #[inline]
-    fn window_at(&self, start: usize) -> &[i8; N] {
+    fn window_at(&self, start: usize) -> &[T; N] {
         self.0[start..].first_chunk().expect("windows start in the first two copies")
     }
 
     pub(crate) fn widen(&self, out: &mut Poly) {
-        for (wide, &small) in out.0.iter_mut().zip(self.coefficients()) {
-            *wide = small.into();
+        for (wide, &short) in out.0.iter_mut().zip(self.coefficients()) {
+            *wide = short.into();
         }
     }
+}
+
+impl T0Poly {
+    /// How many windows can be added up in an `i16`.
+    pub(super) const TERMS_PER_SUM: usize = i16::MAX as usize >> (D - 1);
+    /// Bounds ‖c·t0‖∞.
+    pub(super) const PRODUCT_BOUND: i32 = (Challenge::MAX_TERMS as i32) << (D - 1);
 }
 
 /// The monomial Xᵉ for e in [0, 512). Those from 256 up are the negative terms.
@@ -120,11 +125,11 @@ impl Challenge {
         &self.terms[..self.len]
     }
 
-    /// Writes out `factor · c`.
-    pub(crate) fn expand(&self, factor: i32, out: &mut Poly) {
+    /// Writes out −c, which is what verification multiplies by.
+    pub(crate) fn expand_negated(&self, out: &mut Poly) {
         *out = Poly::ZERO;
         for &Term(exponent) in self.terms() {
-            out.0[usize::from(exponent) % N] = factor * (1 - 2 * i32::from(exponent >> 8));
+            out.0[usize::from(exponent) % N] = 2 * i32::from(exponent >> 8) - 1;
         }
     }
 }
@@ -166,6 +171,11 @@ impl Zero for SmallPoly {
     const ZERO: Self = Self([0; 3 * N]);
 }
 
+impl Zero for T0Poly {
+    const ZERO: Self = Self([0; 3 * N]);
+}
+
+#[cfg(test)]
 impl Zero for Challenge {
     const ZERO: Self = Self { terms: [Term(0); Self::MAX_TERMS], len: 0 };
 }

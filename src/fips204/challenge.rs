@@ -73,10 +73,8 @@ impl Ball {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::Poly;
-    use crate::secret::Zero;
     use crate::shake::RATE;
-    use crate::testing::{Random, plain};
+    use crate::testing::{Random, dense, plain};
 
     #[test]
     fn a_stream_of_mostly_discarded_draws_is_read_across_blocks() {
@@ -89,9 +87,7 @@ mod tests {
             assert!(ball.challenge().is_none());
             blocks.for_each(|block| ball.draw(block));
 
-            let mut c = Poly::ZERO;
-            ball.challenge().unwrap().expand(1, &mut c);
-            assert_eq!(c.0, plain::sample_in_ball(tau, &stream));
+            assert_eq!(dense(&ball.challenge().unwrap()), plain::sample_in_ball(tau, &stream));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Digest;
 use super::encode::ExpandedKeyFields;
 use super::expand::{ExpandA, ExpandS};
 use crate::Error;
-use crate::backend::{Kernels, N, NttPoly, Poly, SmallPoly, T0_BYTES};
+use crate::backend::{Kernels, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly};
 use crate::params::{MAX_L, Params};
 use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack, zeroed};
 use crate::shake::{Job, Lane, Queue, Scheduler, Serial, Shake256, hash};
@@ -25,7 +25,7 @@ pub(crate) struct PrivateKey {
     pub(crate) a_hat: Box<[NttPoly]>,
     /// s1, then s2.
     pub(crate) s: Box<[SmallPoly]>,
-    pub(crate) t0_hat: Box<[NttPoly]>,
+    pub(crate) t0: Box<[T0Poly]>,
 }
 
 impl PrivateKey {
@@ -37,7 +37,7 @@ impl PrivateKey {
             tr: [0; 64],
             a_hat: zeroed(p.k * p.l),
             s: zeroed(p.l + p.k),
-            t0_hat: zeroed(p.k),
+            t0: zeroed(p.k),
         })
     }
 
@@ -54,7 +54,7 @@ impl PrivateKey {
             sk.key.copy_from_slice(&seeds[96..]);
             // ρ is part of the public key.
             declassify_in_place(&mut sk.rho);
-            sk.derive(b, p, Some(&rho_prime), s1_hat, pk, |_, _| {});
+            sk.derive(b, p, Some(&rho_prime), s1_hat, pk);
         });
         sk
     }
@@ -69,6 +69,7 @@ impl PrivateKey {
         pk: &mut [u8],
     ) -> Result<Box<Self>, Error> {
         let fields = ExpandedKeyFields::split(p, bytes);
+        b.prefetch(bytes);
         let mut sk = Self::empty(p);
         // The three verdicts below are public: a key that fails one is refused.
         with_s1_hat(p, |s1_hat| {
@@ -83,12 +84,12 @@ impl PrivateKey {
                 return Err(Error::SecretOutOfRange);
             }
 
-            let mut difference = 0;
-            let mut packed = [0; T0_BYTES];
-            sk.derive(b, p, None, s1_hat, pk, |i, t0| {
+            sk.derive(b, p, None, s1_hat, pk);
+            let (mut packed, mut difference) = ([0; T0_BYTES], 0);
+            for (t0, given) in sk.t0.iter().zip(fields.t0) {
                 b.pack_t0(t0, &mut packed);
-                difference |= packed.iter().zip(&fields.t0[i]).fold(0, |bits, (x, y)| bits | (x ^ y));
-            });
+                difference |= packed.iter().zip(given).fold(0, |bits, (x, y)| bits | (x ^ y));
+            }
             if declassify(difference != 0) {
                 return Err(Error::InconsistentT0);
             }
@@ -101,7 +102,7 @@ impl PrivateKey {
     }
 
     /// Lines 3 to 9 of Algorithm 6, a row at a time, so that tr is hashed beside ExpandA. Without
-    /// ρ′, s1 and s2 are already in place. `inspect` sees each polynomial of t0.
+    /// ρ′, s1 and s2 are already in place.
     fn derive<B: Kernels>(
         &mut self,
         b: B,
@@ -109,7 +110,6 @@ impl PrivateKey {
         rho_prime: Option<&Digest>,
         s1_hat: &mut [NttPoly],
         pk: &mut [u8],
-        mut inspect: impl FnMut(usize, &Poly),
     ) {
         let secrets = ExpandS { eta: p.eta, rho_prime: rho_prime.unwrap_or(&[0; 64]), s: &mut self.s }; // 4
         let matrix = ExpandA::new(p, &self.rho, &mut self.a_hat, p.l); // 3
@@ -130,11 +130,9 @@ impl PrivateKey {
         for (i, t1) in pk_t1.as_chunks_mut().0.iter_mut().enumerate() {
             lanes.complete(secret_jobs + (i + 1) * p.l);
             b.inner_product(lanes.queue.matrix.row(i), s1_hat, &mut t); // 5
-            b.power2round(&mut t, &lanes.queue.secrets.s[p.l + i], t1); // 5, 6, 8
+            b.power2round(&mut t, &lanes.queue.secrets.s[p.l + i], t1, &mut self.t0[i]); // 5, 6, 8
             // t1 is part of the public key.
             declassify_in_place(t1);
-            inspect(i, &t);
-            b.ntt(&t, &mut self.t0_hat[i]);
             tr.absorb(&mut lanes, t1); // 9
         }
         self.tr = tr.digest(&mut lanes);
@@ -151,19 +149,16 @@ impl PrivateKey {
             for (i, s) in self.s.iter().enumerate() {
                 b.pack_secret(p.eta, s, &mut s_bytes[i * len..][..len]);
             }
-            let mut t0 = Poly::ZERO;
-            for (i, packed) in t0_bytes.as_chunks_mut().0.iter_mut().enumerate() {
-                b.inner_product(&self.t0_hat[i..=i], &[NttPoly([1; N])], &mut t0);
-                t0.center();
-                b.pack_t0(&t0, packed);
+            for (t0, packed) in self.t0.iter().zip(t0_bytes.as_chunks_mut().0) {
+                b.pack_t0(t0, packed);
             }
         });
     }
 
     pub(crate) fn duplicate(&self) -> Box<Self> {
         wiping_stack(|| {
-            let Self { a_hat, s, t0_hat, .. } = self;
-            Box::new(Self { a_hat: a_hat.clone(), s: s.clone(), t0_hat: t0_hat.clone(), ..*self })
+            let Self { a_hat, s, t0, .. } = self;
+            Box::new(Self { a_hat: a_hat.clone(), s: s.clone(), t0: t0.clone(), ..*self })
         })
     }
 }
@@ -173,7 +168,7 @@ impl Drop for PrivateKey {
         wipe(self.seed.as_mut_slice());
         wipe(slice::from_mut(&mut self.key));
         wipe(&mut self.s);
-        wipe(&mut self.t0_hat);
+        wipe(&mut self.t0);
     }
 }
 

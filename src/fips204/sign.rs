@@ -126,13 +126,11 @@ impl<'a> Attempt<'a> {
             require(z_norm < gamma1 - p.beta, Rejection::Z)?; // 23
         }
 
-        let (mut ct0, mut c_hat) = (Poly::ZERO, [NttPoly::ZERO]);
-        c.expand(1, &mut ct0);
-        b.ntt(&ct0, &mut c_hat[0]); // 17
+        let mut ct0 = Poly::ZERO;
         let ct0_can_fail = (p.tau as i32) << (D - 1) >= gamma2; // In ML-DSA-44 only.
         let (mut h, mut weight) = ([Hint::ZERO; MAX_K], 0);
-        for i in 0..p.k {
-            b.inner_product(&sk.t0_hat[i..=i], &c_hat, &mut ct0); // 25
+        for (i, t0) in sk.t0.iter().enumerate() {
+            b.t0_product(c, t0, &mut ct0); // 25
             require(!ct0_can_fail || b.norm(&ct0) < gamma2, Rejection::Ct0)?; // 28
             h[i] = b.make_hint(p.gamma2, &self.w[i], &ct0); // 26
             weight += h[i].weight();

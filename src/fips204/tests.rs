@@ -13,11 +13,11 @@ use super::sign::{Attempt, MAX_ATTEMPTS, Rejection, sign};
 use super::verify::verify_once;
 use crate::Error;
 use crate::backend::portable::Portable;
-use crate::backend::{Challenge, Kernels, NttPoly, Poly, SmallPoly};
+use crate::backend::{Challenge, Kernels, NttPoly, Poly, SmallPoly, T0Poly};
 use crate::params::Params;
 use crate::secret::Zero;
 use crate::shake::{RATE, Scheduler, Serial};
-use crate::testing::{Random, SETS, on_every_backend, plain, shake128, shake256};
+use crate::testing::{Random, SETS, dense, on_every_backend, plain, shake128, shake256};
 
 on_every_backend!(
     expand_a_in_a_ring_of_any_size,
@@ -82,12 +82,6 @@ fn expand_mask_up_to_the_last_attempt(b: impl Kernels) {
     }
 }
 
-fn dense(c: &Challenge) -> [i32; 256] {
-    let mut f = Poly([7; 256]);
-    c.expand(1, &mut f);
-    f.0
-}
-
 fn challenge(b: impl Kernels) {
     let mut random = Random::new("ball");
     for p in SETS {
@@ -131,14 +125,15 @@ fn every_rejection_is_reached(b: impl Kernels) {
         assert!(natural.contains(&outcome), "{outcome:?}");
     }
 
-    // With c = 1, c·t0 is t0, so a forged t0 can sit on either side of the bound.
-    for (t0, rejected) in
-        [(1, true), (0, false)].map(|(excess, rejected)| (p.gamma2.value() - 1 + excess, rejected))
-    {
-        for sign in [1, -1] {
-            sk.t0_hat[p.k - 1] = NttPoly([sign * t0; 256]);
-            assert_eq!(outcomes(&sk, Some(Challenge::new(&[0], 0))).contains(&Err(Rejection::Ct0)), rejected);
-        }
+    // Against τ equal terms, a constant t0 gives ‖c·t0‖∞ = τ·|t0|, on either side of γ2.
+    let positions: Vec<u8> = (0..p.tau as u8).collect();
+    let within = (p.gamma2.value() - 1) / p.tau as i32;
+    for (t0, rejected) in [(within, false), (within + 1, true), (-within, false), (-within - 1, true)] {
+        sk.t0.fill(T0Poly::ZERO);
+        let mut t = Poly([t0 + (1 << 13); 256]);
+        b.power2round(&mut t, &SmallPoly::ZERO, &mut [0; 320], &mut sk.t0[p.k - 1]);
+        let seen = outcomes(&sk, Some(Challenge::new(&positions, 0)));
+        assert_eq!(seen.contains(&Err(Rejection::Ct0)), rejected);
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) fn verify<B: Kernels>(
     message: Message<'_>,
     signature: &[u8],
 ) -> bool {
+    b.prefetch(signature);
     let signature = SignatureFields::split(p, signature); // 2
     let (mu, c) = matrix.mu_and_challenge(p, message, signature.c_tilde); // 6, 7, 8
 
@@ -56,7 +57,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
         }
         b.ntt(&f, z_hat);
     }
-    c.expand(-1, &mut f);
+    c.expand_negated(&mut f);
     b.ntt(&f, &mut vector[p.l]);
 
     let w1 = &mut [0; 192][..p.gamma2.packed_len()];

@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use ::shake::{ExtendableOutput, Shake128, Shake128Reader, Shake256, Update, XofReader};
 
-use crate::backend::{Kernels, States};
+use crate::backend::{Challenge, Kernels, Poly, States};
 use crate::params::{Params, Sealed};
 use crate::secret::Zero;
 use crate::{MlDsa44, MlDsa65, MlDsa87};
@@ -92,4 +92,11 @@ pub(crate) fn states_with<B: Kernels>(random: &mut Random, lane: usize, block: &
         *states.word_mut(lane, i) = u64::from_le_bytes(*bytes);
     }
     states
+}
+
+/// The coefficients of `c`.
+pub(crate) fn dense(c: &Challenge) -> [i32; 256] {
+    let mut negated = Poly([7; 256]);
+    c.expand_negated(&mut negated);
+    negated.0.map(|x| -x)
 }

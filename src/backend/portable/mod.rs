@@ -6,12 +6,10 @@ mod round;
 mod sample;
 mod sparse;
 
-pub(super) use round::Masks;
-
 use super::kernels::Interleaved;
 use super::{
     Challenge, D, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES,
-    T1_BYTES,
+    T0Poly, T1_BYTES,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,7 +50,7 @@ impl Kernels for Portable {
     }
 
     fn add_challenge_product(self, eta: Eta, y: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32 {
-        sparse::add_product(eta, 1, y, c, s);
+        sparse::add_product(eta.terms_per_byte(), 1, y, c, s);
         round::norm(y)
     }
 
@@ -64,16 +62,21 @@ impl Kernels for Portable {
         c: &Challenge,
         s: &SmallPoly,
     ) -> i32 {
-        sparse::add_product(eta, -1, w, c, s);
+        sparse::add_product(eta.terms_per_byte(), -1, w, c, s);
         round::low_bits_norm(gamma2, w)
+    }
+
+    fn t0_product(self, c: &Challenge, t0: &T0Poly, out: &mut Poly) {
+        out.0.fill(0);
+        sparse::add_product(T0Poly::TERMS_PER_SUM, 1, out, c, t0);
     }
 
     fn norm(self, f: &Poly) -> i32 {
         round::norm(f)
     }
 
-    fn power2round(self, t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) {
-        round::power2round(t, s, t1);
+    fn power2round(self, t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly) {
+        round::power2round(t, s, t1, t0);
     }
 
     fn high_bits(self, gamma2: Gamma2, w: &Poly, w1: &mut [u8]) {
@@ -121,8 +124,8 @@ impl Kernels for Portable {
         round::largest_magnitude(s.coefficients(), i32::from)
     }
 
-    fn pack_t0(self, t0: &Poly, bytes: &mut [u8; T0_BYTES]) {
-        pack::pack::<13>(bytes, |i| (1 << (D - 1)) - t0.0[i]);
+    fn pack_t0(self, t0: &T0Poly, bytes: &mut [u8; T0_BYTES]) {
+        pack::pack::<13>(bytes, |i| (1 << (D - 1)) - i32::from(t0.0[i]));
     }
 
     fn unpack_t1(self, bytes: &[u8; T1_BYTES], t1: &mut Poly) {

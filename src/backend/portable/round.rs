@@ -4,16 +4,16 @@ use core::hint::black_box;
 
 use super::pack::pack;
 use crate::backend::ranges::{Divider, MAX_BETA};
-use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T1_BYTES};
+use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T0Poly, T1_BYTES};
 use crate::secret::Zero;
 
 /// Makes masks that the optimiser cannot turn back into branches. It would recognise `x >> 31` as a
 /// comparison, so the 31 is hidden from it; the loops still vectorise.
 #[derive(Clone, Copy)]
-pub(crate) struct Masks(u32);
+pub(super) struct Masks(u32);
 
 impl Masks {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(black_box(31) % 32)
     }
 
@@ -24,11 +24,11 @@ impl Masks {
     }
 
     #[inline(always)]
-    pub(crate) fn add_q_if_negative(self, x: i32) -> i32 {
+    pub(super) fn add_q_if_negative(self, x: i32) -> i32 {
         x.wrapping_add(Q & self.negative(x))
     }
 
-    /// From [−q, 2q) to [0, q). It takes q off anything larger.
+    /// From [−q, 2q) to [0, q).
     #[inline(always)]
     fn canonical(self, x: i32) -> i32 {
         self.add_q_if_negative(self.add_q_if_negative(x) - Q)
@@ -65,8 +65,7 @@ pub(super) fn largest_magnitude<T: Copy>(values: &[T; N], map: impl Fn(T) -> i32
 
 pub(super) fn norm(f: &Poly) -> i32 {
     debug_assert!(f.lies_in(1 - Q..Q));
-    let masks = Masks::new();
-    largest_magnitude(&f.0, |x| masks.magnitude(x) - (Q & masks.negative(Q / 2 - masks.magnitude(x))))
+    largest_magnitude(&f.0, |x| x)
 }
 
 pub(super) fn low_bits_norm(gamma2: Gamma2, r: &Poly) -> i32 {
@@ -74,16 +73,16 @@ pub(super) fn low_bits_norm(gamma2: Gamma2, r: &Poly) -> i32 {
     largest_magnitude(&r.0, |r| masks.decompose(divider, r).1)
 }
 
-pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) {
+pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly) {
     debug_assert!(t.lies_in(0..Q));
     let masks = Masks::new();
-    let mut high = Poly::ZERO;
-    for ((t, high), &s) in t.0.iter_mut().zip(&mut high.0).zip(s.coefficients()) {
+    for ((t, t0), &s) in t.0.iter_mut().zip(&mut t0.0).zip(s.coefficients()) {
         let sum = masks.canonical(*t + i32::from(s));
-        *high = (sum + (1 << (D - 1)) - 1) >> D;
-        *t = sum - (*high << D);
+        *t = (sum + (1 << (D - 1)) - 1) >> D;
+        *t0 = (sum - (*t << D)) as i16;
     }
-    pack::<10>(t1, |i| high.0[i]);
+    t0.mirror();
+    pack::<10>(t1, |i| t.0[i]);
 }
 
 fn encode_w1(gamma2: Gamma2, w1: &mut [u8], coefficient: impl Fn(usize) -> i32) {
@@ -104,7 +103,9 @@ pub(super) fn high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) {
 }
 
 pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
-    debug_assert!(r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(0..Q));
+    debug_assert!(
+        r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(-T0Poly::PRODUCT_BOUND..T0Poly::PRODUCT_BOUND + 1)
+    );
     let (masks, divider) = (Masks::new(), gamma2.divider());
     let mut h = Hint::ZERO;
     for i in 0..N {

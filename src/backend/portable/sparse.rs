@@ -1,19 +1,25 @@
-//! Products with the challenge as sums of windows, in bytes for as long as they fit.
+//! Products with the challenge as sums of windows, in narrow integers for as long as they fit.
 
-use crate::backend::{Challenge, Eta, N, Poly, SmallPoly};
+use core::ops::{AddAssign, Neg};
 
-/// f ← f + sign · c · s.
+use crate::backend::poly::Windows;
+use crate::backend::{Challenge, N, Poly};
+
+/// f ← f + sign · c · s, where a `T` can hold the sum of `terms_per_sum` coefficients of s.
 #[inline(always)]
-pub(super) fn add_product(eta: Eta, sign: i32, f: &mut Poly, c: &Challenge, s: &SmallPoly) {
-    for terms in c.terms().chunks(eta.terms_per_byte()) {
-        let mut sum = [0i8; N];
+pub(super) fn add_product<T>(terms_per_sum: usize, sign: i32, f: &mut Poly, c: &Challenge, s: &Windows<T>)
+where
+    T: Copy + Default + AddAssign + Neg<Output = T> + Into<i32>,
+{
+    for terms in c.terms().chunks(terms_per_sum) {
+        let mut sum = [T::default(); N];
         for &term in terms {
             for (sum, &x) in sum.iter_mut().zip(s.times(term)) {
-                *sum = sum.wrapping_add(x);
+                *sum += x;
             }
         }
         for (f, sum) in f.0.iter_mut().zip(sum) {
-            *f += sign * i32::from(sum);
+            *f += sign * sum.into();
         }
     }
 }

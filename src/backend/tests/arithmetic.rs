@@ -1,10 +1,9 @@
 use core::array::from_fn;
 use std::vec::Vec;
 
-use super::{patterns, small};
+use super::{patterns, windows};
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, Q, State, States};
-use crate::secret::Zero;
-use crate::testing::{Random, SETS, on_every_backend, plain, states_with};
+use crate::testing::{Random, SETS, dense, on_every_backend, plain, states_with};
 
 on_every_backend!(keccak, ntt, inner_product, inverse_at_its_largest_input, challenge_products, norm);
 
@@ -72,6 +71,7 @@ fn challenge_products(b: impl Kernels) {
     for p in SETS {
         let (eta, gamma1, gamma2) = (p.eta.value(), p.gamma1.value(), p.gamma2.value());
         let (ys, ws) = (patterns(&mut random, -gamma1, gamma1, 10), patterns(&mut random, 0, Q - 1, 10));
+        let t0s = patterns(&mut random, -4095, 4096, 10);
         let mut largest = 0;
         for (n, s) in patterns(&mut random, -eta, eta, 10).iter().enumerate() {
             // Terms of one sign at either end add up to ±β against a constant s.
@@ -81,17 +81,19 @@ fn challenge_products(b: impl Kernels) {
                 let positions: Vec<u8> =
                     (0..p.tau as u8).map(|i| i.wrapping_mul(step).wrapping_add(start)).collect();
                 let c = Challenge::new(&positions, signs);
-                let mut dense = Poly::ZERO;
-                c.expand(1, &mut dense);
-                let product = plain::multiply(&dense.0, s);
+                let product = plain::multiply(&dense(&c), s);
                 largest = largest.max(plain::norm(&product));
 
+                let mut ct0 = Poly([-1; 256]);
+                b.t0_product(&c, &windows(&t0s[n]), &mut ct0);
+                assert_eq!(ct0.0, plain::multiply(&dense(&c), &t0s[n]));
+
                 let mut z = Poly(ys[n]);
-                let z_norm = b.add_challenge_product(p.eta, &mut z, &c, &small(s));
+                let z_norm = b.add_challenge_product(p.eta, &mut z, &c, &windows(s));
                 assert_eq!((z.0, z_norm), (from_fn(|i| ys[n][i] + product[i]), plain::norm(&z.0)));
 
                 let mut r = Poly(ws[n]);
-                let r0_norm = b.sub_challenge_product(p.eta, p.gamma2, &mut r, &c, &small(s));
+                let r0_norm = b.sub_challenge_product(p.eta, p.gamma2, &mut r, &c, &windows(s));
                 assert_eq!(r.0, from_fn(|i| ws[n][i] - product[i]));
                 assert_eq!(r0_norm, plain::norm(&r.0.map(|r| plain::decompose(gamma2, r).1)));
             }
@@ -102,13 +104,13 @@ fn challenge_products(b: impl Kernels) {
 
 fn norm(b: impl Kernels) {
     for f in patterns(&mut Random::new("norm"), 1 - Q, Q - 1, 20) {
-        assert_eq!(b.norm(&Poly(f)), plain::norm(&f));
+        assert_eq!(b.norm(&Poly(f)), f.iter().map(|x| x.abs()).max().unwrap());
     }
     for position in 0..256 {
-        for value in [2, Q / 2, Q / 2 + 1, Q - 2].into_iter().flat_map(|x| [x, -x]) {
+        for value in [2, Q - 1].into_iter().flat_map(|x| [x, -x]) {
             let mut f = Poly([1; 256]);
             f.0[position] = value;
-            assert_eq!(b.norm(&f), plain::norm(&f.0));
+            assert_eq!(b.norm(&f), value.abs());
         }
     }
 }

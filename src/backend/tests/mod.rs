@@ -7,10 +7,11 @@ mod rounding;
 mod sampling;
 
 use core::array::from_fn;
+use core::fmt::Debug;
+use core::ops::Neg;
 use std::vec::Vec;
 
-use super::SmallPoly;
-use crate::secret::Zero;
+use super::poly::Windows;
 use crate::testing::Random;
 use crate::testing::plain::Coefficients;
 
@@ -28,9 +29,11 @@ fn patterns(random: &mut Random, low: i32, high: i32, count: usize) -> Vec<Coeff
     patterns
 }
 
-fn small(coefficients: &Coefficients) -> SmallPoly {
-    let mut s = SmallPoly::ZERO;
-    s.0[..256].copy_from_slice(&coefficients.map(|x| i8::try_from(x).unwrap()));
+fn windows<T>(coefficients: &Coefficients) -> Windows<T>
+where
+    T: Copy + Neg<Output = T> + Into<i32> + TryFrom<i32, Error: Debug>,
+{
+    let mut s = Windows(from_fn(|i| T::try_from(if i < 256 { coefficients[i] } else { 0 }).unwrap()));
     s.mirror();
     s
 }

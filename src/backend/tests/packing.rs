@@ -1,7 +1,7 @@
 use std::vec;
 
-use super::{patterns, small};
-use crate::backend::{Eta, Gamma1, Kernels, Poly, Q, SmallPoly};
+use super::{patterns, windows};
+use crate::backend::{Eta, Gamma1, Kernels, Poly, SmallPoly};
 use crate::secret::Zero;
 use crate::testing::{Random, on_every_backend, plain};
 
@@ -26,7 +26,7 @@ fn secrets(b: impl Kernels) {
     for (eta, bits) in ETAS {
         for s in patterns(&mut Random::new("secrets"), -eta.value(), eta.value(), 50) {
             let (mut bytes, mut unpacked) = (vec![0xa5; 32 * bits], SmallPoly::ZERO);
-            b.pack_secret(eta, &small(&s), &mut bytes);
+            b.pack_secret(eta, &windows(&s), &mut bytes);
             assert_eq!(bytes, plain::pack(bits, &s.map(|s| eta.value() - s)));
             assert_eq!(b.unpack_secret(eta, &bytes, &mut unpacked), plain::norm(&s));
             assert_eq!(unpacked.coefficients().map(i32::from), s);
@@ -51,7 +51,7 @@ fn t0_and_t1(b: impl Kernels) {
     let mut random = Random::new("t");
     for t0 in patterns(&mut random, -4095, 4096, 50) {
         let mut bytes = [0xa5; 416];
-        b.pack_t0(&Poly(t0), &mut bytes);
+        b.pack_t0(&windows(&t0), &mut bytes);
         assert_eq!(bytes[..], plain::pack(13, &t0.map(|t0| 4096 - t0)));
     }
     for t1 in patterns(&mut random, 0, 1023, 50) {
@@ -59,12 +59,4 @@ fn t0_and_t1(b: impl Kernels) {
         b.unpack_t1(&plain::pack(10, &t1).try_into().unwrap(), &mut scaled);
         assert_eq!(scaled.0, t1.map(|t1| t1 << 13));
     }
-}
-
-#[test]
-fn centering_equals_mod_plus_minus() {
-    let f = core::array::from_fn(|i| [0, 1, Q / 2 - 1, Q / 2, Q / 2 + 1, Q - 1][i % 6]);
-    let mut centered = Poly(f);
-    centered.center();
-    assert_eq!(centered.0, f.map(|x| plain::centered(x, Q)));
 }

@@ -1,7 +1,9 @@
 use core::array::from_fn;
 
-use super::small;
-use crate::backend::{Challenge, Eta, Gamma2, Hint, HintBytes, Kernels, MAX_BETA, Poly, Q, SmallPoly};
+use super::windows;
+use crate::backend::{
+    Challenge, Eta, Gamma2, Hint, HintBytes, Kernels, MAX_BETA, Poly, Q, SmallPoly, T0Poly,
+};
 use crate::secret::Zero;
 use crate::testing::{Random, on_every_backend, plain};
 
@@ -17,10 +19,10 @@ fn every_value(low: i32, high: i32) -> impl Iterator<Item = Poly> {
 
 fn power2round(b: impl Kernels) {
     let check = |t: Poly, s: [i32; 256]| {
-        let (mut t0, mut t1) = (t.clone(), [0xff; 320]);
-        b.power2round(&mut t0, &small(&s), &mut t1);
+        let (mut t0, mut t1) = (T0Poly::ZERO, [0xff; 320]);
+        b.power2round(&mut t.clone(), &windows(&s), &mut t1, &mut t0);
         let expected: [_; 256] = from_fn(|i| plain::power2round(t.0[i] + s[i]));
-        assert_eq!(t0.0, expected.map(|(_, r0)| r0));
+        assert_eq!(t0.0, windows::<i16>(&expected.map(|(_, r0)| r0)).0);
         assert_eq!(t1[..], plain::pack(10, &expected.map(|(r1, _)| r1)));
     };
     every_value(0, Q).for_each(|t| check(t, [0; 256]));
@@ -54,8 +56,8 @@ fn high_bits_and_use_hint(b: impl Kernels) {
 fn make_hint(b: impl Kernels) {
     for (gamma2, _) in GAMMAS {
         let g = gamma2.value();
-        // A step of one either way finds every boundary, and a long one crosses q and 2q.
-        for step in [1, Q - 1, g - 1, Q - g + 1] {
+        // A step of one either way finds every boundary, and a long one crosses 0 and q.
+        for step in [1, -1, T0Poly::PRODUCT_BOUND, -T0Poly::PRODUCT_BOUND] {
             for r in every_value(-MAX_BETA, Q + MAX_BETA) {
                 let bit = |i: usize| u32::from(plain::make_hint(g, -step, r.0[i] + step)) << (i % 32);
                 let expected = Hint(from_fn(|word| (32 * word..32 * word + 32).map(bit).sum()));

@@ -17,7 +17,7 @@ use super::model::Core;
 use crate::backend::kernels::Interleaved;
 use crate::backend::{
     Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES,
-    T1_BYTES,
+    T0Poly, T1_BYTES,
 };
 
 /// Proof that the CPU and the operating system support every feature that the kernels enable.
@@ -79,6 +79,7 @@ impl Kernels for Avx2 {
 
     forward! {
         permute_lanes(states: &mut Self::States) = permute_four;
+        prefetch(bytes: &[u8]) = vector::prefetch;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize
             = sample::secret;
@@ -87,8 +88,9 @@ impl Kernels for Avx2 {
         add_challenge_product(eta: Eta, y: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32 = sparse::add_product;
         sub_challenge_product(eta: Eta, gamma2: Gamma2, w: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32
             = sparse::sub_product;
+        t0_product(c: &Challenge, t0: &T0Poly, out: &mut Poly) = sparse::t0_product;
         norm(f: &Poly) -> i32 = round::norm;
-        power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) = round::power2round;
+        power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly) = round::power2round;
         high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) = round::high_bits;
         make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint = round::make_hint;
         use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) = round::use_hint;
@@ -96,7 +98,7 @@ impl Kernels for Avx2 {
         unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly) = pack::unpack_mask;
         pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) = pack::pack_secret;
         unpack_secret(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 = pack::unpack_secret;
-        pack_t0(t0: &Poly, bytes: &mut [u8; T0_BYTES]) = pack::pack_t0;
+        pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]) = pack::pack_t0;
         unpack_t1(bytes: &[u8; T1_BYTES], t1: &mut Poly) = pack::unpack_t1;
     }
 }

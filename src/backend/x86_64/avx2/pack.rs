@@ -6,7 +6,7 @@ use super::vector::{
     Vector, halves, largest, load, load_half, load_widened, order_packed_bytes, splat, store, store_half,
     store_word,
 };
-use crate::backend::{D, Eta, Gamma1, Gamma2, N, Poly, SmallPoly, T0_BYTES, T1_BYTES};
+use crate::backend::{D, Eta, Gamma1, Gamma2, N, Poly, SmallPoly, T0_BYTES, T0Poly, T1_BYTES};
 
 const GROUPS: usize = N / 8;
 /// A shuffle index that gives a zero byte.
@@ -45,10 +45,10 @@ impl Packing {
 /// Packs `fields(0)`, `fields(8)`, … `fields(248)`, whose lanes are in [0, 2^BITS).
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn pack<const BITS: usize>(bytes: &mut [u8], mut fields: impl FnMut(usize) -> Vector) {
+pub(super) fn pack<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> Vector) {
     let Packing { shifts, shuffles } = const { &Packing::new(BITS) };
     let gap = 32 - BITS as i64;
-    let mut pack_group = |group: usize, out: &mut [u8]| {
+    let pack_group = |group: usize, out: &mut [u8]| {
         let raised = _mm256_sllv_epi32(fields(8 * group), _mm256_set1_epi64x(gap));
         let pairs = _mm256_sllv_epi64(_mm256_srlv_epi64(raised, _mm256_set1_epi64x(gap)), load(shifts, 0));
         let (low, high) = halves(_mm256_or_si256(
@@ -185,8 +185,10 @@ fn unpack_small<const BITS: usize>(eta: Eta, bytes: &[u8], s: &mut SmallPoly) ->
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn pack_t0(t0: &Poly, bytes: &mut [u8; T0_BYTES]) {
-    pack::<13>(bytes, |at| _mm256_sub_epi32(splat(1 << (D - 1)), load(&t0.0, at)));
+pub(super) fn pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]) {
+    pack::<13>(bytes, |at| {
+        _mm256_sub_epi32(splat(1 << (D - 1)), _mm256_cvtepi16_epi32(load_half(&t0.0, at)))
+    });
 }
 
 #[target_feature(enable = "avx2")]

@@ -7,7 +7,7 @@ use super::vector::{
     Vector, canonical, largest, load, load_widened, multiply_high_u16, order_packed_bytes, splat, store,
 };
 use crate::backend::ranges::{Divider, MAX_BETA};
-use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T1_BYTES};
+use crate::backend::{D, Gamma2, Hint, HintBytes, N, Poly, Q, SmallPoly, T0Poly, T1_BYTES};
 use crate::secret::Zero;
 
 #[target_feature(enable = "avx2")]
@@ -15,21 +15,27 @@ pub(super) fn norm(f: &Poly) -> i32 {
     debug_assert!(f.lies_in(1 - Q..Q));
     let mut norms = splat(0);
     for i in 0..N / 8 {
-        let magnitude = _mm256_abs_epi32(load(&f.0, 8 * i));
-        norms = _mm256_max_epi32(norms, _mm256_min_epi32(magnitude, _mm256_sub_epi32(splat(Q), magnitude)));
+        norms = _mm256_max_epi32(norms, _mm256_abs_epi32(load(&f.0, 8 * i)));
     }
     largest(norms)
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES]) {
+pub(super) fn power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly) {
     debug_assert!(t.lies_in(0..Q));
-    pack::<10>(t1, |at| {
+    let mut split = |at: usize| {
         let sum = canonical(_mm256_add_epi32(load(&t.0, at), load_widened(&s.0, at)));
         let high = _mm256_srli_epi32::<{ D as i32 }>(_mm256_add_epi32(sum, splat((1 << (D - 1)) - 1)));
-        store(&mut t.0, at, _mm256_sub_epi32(sum, _mm256_slli_epi32::<{ D as i32 }>(high)));
-        high
-    });
+        store(&mut t.0, at, high);
+        _mm256_sub_epi32(sum, _mm256_slli_epi32::<{ D as i32 }>(high))
+    };
+    for at in (0..N / 16).map(|i| 16 * i) {
+        let low = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(split(at), split(at + 8)));
+        store(&mut t0.0, at, low);
+        store(&mut t0.0, N + at, _mm256_sub_epi16(splat(0), low));
+        store(&mut t0.0, 2 * N + at, low);
+    }
+    pack::<10>(t1, |at| load(&t.0, at));
 }
 
 /// The divider's 16-bit operand, for r in [−β, q + β).
@@ -84,7 +90,9 @@ pub(super) fn high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) {
 
 #[target_feature(enable = "avx2")]
 pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
-    debug_assert!(r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(0..Q));
+    debug_assert!(
+        r.lies_in(-MAX_BETA..Q + MAX_BETA) && ct0.lies_in(-T0Poly::PRODUCT_BOUND..T0Poly::PRODUCT_BOUND + 1)
+    );
     let divider = gamma2.divider();
     let mut h = Hint::ZERO;
     for (i, bits) in h.0.iter_mut().enumerate() {

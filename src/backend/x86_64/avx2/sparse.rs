@@ -3,9 +3,9 @@
 use core::arch::x86_64::*;
 
 use super::round::low_bits;
-use super::vector::{Vector, largest, load, load_widened, splat, store};
+use super::vector::{Vector, halves, largest, load, load_widened, splat, store};
 use crate::backend::poly::Term;
-use crate::backend::{Challenge, Eta, Gamma2, N, Poly, Q, SmallPoly};
+use crate::backend::{Challenge, Eta, Gamma2, N, Poly, Q, SmallPoly, T0Poly};
 
 const _: () = assert!(Challenge::MAX_TERMS <= Eta::Two.terms_per_byte());
 const _: () = assert!(Challenge::MAX_TERMS <= 2 * Eta::Four.terms_per_byte());
@@ -82,4 +82,43 @@ pub(super) fn sub_product(eta: Eta, gamma2: Gamma2, w: &mut Poly, c: &Challenge,
         let r = _mm256_sub_epi32(w, product);
         (r, low_bits(divider, r))
     })
+}
+
+/// The product needs 19 bits. It is put together from two 16-bit sums: one of the partial sums,
+/// which wraps, and one of the same without their low bits, which does not.
+#[target_feature(enable = "avx2")]
+pub(super) fn t0_product(c: &Challenge, t0: &T0Poly, out: &mut Poly) {
+    const DROPPED: i32 = 4;
+    const _: () = assert!(T0Poly::PRODUCT_BOUND >> DROPPED < 1 << 14);
+
+    for (quarter, out) in out.0.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let (mut wrapped, mut coarse) = ([splat(0); 4], [splat(0); 4]);
+        let mut add = |terms: &[Term]| {
+            let mut partial = [splat(0); 4];
+            for &term in terms {
+                let window = &t0.times(term).as_chunks::<64>().0[quarter];
+                for (i, partial) in partial.iter_mut().enumerate() {
+                    *partial = _mm256_add_epi16(*partial, load(window, 16 * i));
+                }
+            }
+            for i in 0..4 {
+                wrapped[i] = _mm256_add_epi16(wrapped[i], partial[i]);
+                coarse[i] = _mm256_add_epi16(coarse[i], _mm256_srai_epi16::<DROPPED>(partial[i]));
+            }
+        };
+        let (full, rest) = c.terms().as_chunks::<{ T0Poly::TERMS_PER_SUM }>();
+        for terms in full {
+            add(terms);
+        }
+        add(rest);
+
+        for i in 0..4 {
+            let dropped = _mm256_sub_epi16(wrapped[i], _mm256_slli_epi16::<DROPPED>(coarse[i]));
+            let join = |pairs: Vector| _mm256_madd_epi16(pairs, splat(1 << 16 | 1 << DROPPED));
+            let (first, third) = halves(join(_mm256_unpacklo_epi16(coarse[i], dropped)));
+            let (second, fourth) = halves(join(_mm256_unpackhi_epi16(coarse[i], dropped)));
+            store(out, 16 * i, _mm256_set_m128i(second, first));
+            store(out, 16 * i + 8, _mm256_set_m128i(fourth, third));
+        }
+    }
 }

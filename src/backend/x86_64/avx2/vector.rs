@@ -12,6 +12,7 @@ pub(super) trait Integer: Copy {
 }
 impl Integer for u8 {}
 impl Integer for i8 {}
+impl Integer for i16 {}
 impl Integer for i32 {}
 impl Integer for u64 {}
 
@@ -58,6 +59,13 @@ pub(super) fn store_half<T: Integer>(data: &mut [T], at: usize, value: __m128i) 
 pub(super) fn store_word<T: Integer>(data: &mut [T], at: usize, value: __m128i) {
     // SAFETY: the slice is 8 bytes long and takes any bits, and the store needs no alignment.
     unsafe { _mm_storel_epi64(data[at..][..T::PER_WORD].as_mut_ptr().cast(), value) }
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn prefetch(bytes: &[u8]) {
+    for byte in bytes.iter().step_by(64).chain(bytes.last()) {
+        _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast());
+    }
 }
 
 /// Eight bytes from `data[at]` on, each in a 32-bit lane.
@@ -113,7 +121,7 @@ pub(super) fn reduce_once(x: Vector) -> Vector {
     _mm256_min_epu32(x, _mm256_sub_epi32(x, splat(Q)))
 }
 
-/// From [−q, 2q) to [0, q). It takes q off anything larger.
+/// From [−q, 2q) to [0, q).
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn canonical(x: Vector) -> Vector {
