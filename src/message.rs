@@ -5,6 +5,7 @@ use core::fmt;
 use crate::backend::dispatch;
 use crate::fips204::Digest;
 use crate::fips204::message::{Formatted, Mode};
+use crate::params::ByteArray;
 #[cfg(feature = "prehash")]
 use crate::prehash::PreHasher;
 use crate::shake::{Serial, Shake256, hash};
@@ -63,10 +64,7 @@ impl Mu {
     /// # Errors
     /// [`Error::InvalidLength`] unless there are 64 bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut mu = Self([0; 64]);
-        Error::check_length("message representative (mu)", mu.0.len(), bytes)?;
-        mu.0.copy_from_slice(bytes);
-        Ok(mu)
+        ByteArray::copy_of("message representative (mu)", bytes).map(Self)
     }
 
     /// The 64 bytes.

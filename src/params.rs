@@ -3,6 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
+use crate::Error;
 use crate::backend::{Eta, Gamma1, Gamma2, MAX_BETA, T0_BYTES, T1_BYTES};
 
 /// One of [`MlDsa44`], [`MlDsa65`] and [`MlDsa87`].
@@ -27,10 +28,18 @@ pub trait Sealed {
 /// `[u8; N]`, for an `N` that generic code cannot name.
 pub trait ByteArray: AsRef<[u8]> + AsMut<[u8]> + Clone + Eq + Hash + Send + Sync + Unpin {
     const ZERO: Self;
+
+    /// A copy of `bytes`, or an error that calls them `what`.
+    fn copy_of(what: &'static str, bytes: &[u8]) -> Result<Self, Error>;
 }
 
 impl<const N: usize> ByteArray for [u8; N] {
     const ZERO: Self = [0; N];
+
+    #[inline(always)]
+    fn copy_of(what: &'static str, bytes: &[u8]) -> Result<Self, Error> {
+        bytes.try_into().map_err(|_| Error::InvalidLength { what, expected: N, actual: bytes.len() })
+    }
 }
 
 /// A row of table 1.

@@ -16,11 +16,9 @@ impl<P: ParameterSet> Signature<P> {
     ///
     /// # Errors
     /// [`Error::InvalidLength`] unless there are [`P::SIGNATURE_LEN`](ParameterSet::SIGNATURE_LEN) bytes.
+    #[inline(always)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Error::check_length("signature", P::SIGNATURE_LEN, bytes)?;
-        let mut signature = Self::BLANK;
-        signature.0.as_mut().copy_from_slice(bytes);
-        Ok(signature)
+        ByteArray::copy_of("signature", bytes).map(Self)
     }
 
     /// The standard's encoding.

@@ -29,11 +29,10 @@ impl<P: ParameterSet> VerifyingKey<P> {
     ///
     /// # Errors
     /// [`Error::InvalidLength`] unless there are [`P::PUBLIC_KEY_LEN`](ParameterSet::PUBLIC_KEY_LEN) bytes.
+    #[inline(always)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Error::check_length("public key", P::PUBLIC_KEY_LEN, bytes)?;
-        let mut key = Self::blank(Backend::active());
-        key.bytes.as_mut().copy_from_slice(bytes);
-        Ok(key)
+        let backend = Backend::active();
+        ByteArray::copy_of("public key", bytes).map(|bytes| Self { bytes, backend })
     }
 
     /// The standard's encoding.
