@@ -43,7 +43,7 @@ struct Options {
     /// Messages to sign, rounded up to a multiple of 64 [default: 2560; 256 with --quick; 64 with --count]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     messages: Option<u32>,
-    /// Times that each block is run; the fastest counts [default: 2; 5 with --quick]
+    /// Times that each block is run; the fastest counts [default: 5]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     passes: Option<u32>,
     /// A run of a few seconds for tuning: few messages, no portable backend, no ml-dsa
@@ -89,7 +89,7 @@ impl Options {
     }
 
     fn passes(&self) -> usize {
-        self.passes.unwrap_or(if self.quick { 5 } else { 2 }) as usize
+        self.passes.unwrap_or(5) as usize
     }
 
     fn races(&self) -> Result<Vec<Race>> {
