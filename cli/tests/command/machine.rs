@@ -41,7 +41,7 @@ fn an_unknown_ceiling_is_an_error() {
 #[test]
 fn speed_reports_every_set_and_operation() {
     let folder = Folder::new();
-    let report: Value = serde_json::from_slice(&folder.run("speed --json --rounds 5").ok()).unwrap();
+    let report: Value = serde_json::from_slice(&folder.run("speed --json --rounds 65").ok()).unwrap();
     assert_eq!(report["backend"], Backend::available().last().unwrap().name());
     let sets = report["sets"].as_array().unwrap();
     let sizes: Vec<_> = sets.iter().map(|set| &set["signature_bytes"]).collect();
@@ -49,12 +49,13 @@ fn speed_reports_every_set_and_operation() {
     for set in sets {
         let operations = set["operations"].as_array().unwrap();
         let names: Vec<_> = operations.iter().map(|timing| &timing["operation"]).collect();
-        assert_eq!(names, ["keygen", "sign", "verify", "verify, prepared"]);
+        assert_eq!(names[..4], ["keygen", "sign", "verify", "verify, prepared"]);
+        assert_eq!(names[4..], ["sign, batch", "verify, batch, prepared", "verify, batch, mixed keys"]);
         for timing in operations {
             let micros = |name: &str| timing["microseconds"][name].as_f64().unwrap();
             assert!(0.0 < micros("median") && micros("median") <= micros("p90"));
             assert!((timing["per_second"].as_f64().unwrap() * micros("mean") - 1e6).abs() < 1.0);
-            assert_eq!(timing["samples"], 5u64.div_ceil(timing["batch"].as_u64().unwrap()));
+            assert_eq!(timing["samples"], 65u64.div_ceil(timing["batch"].as_u64().unwrap()));
             assert_eq!(timing["cycles"].is_object(), cfg!(target_arch = "x86_64"));
         }
     }

@@ -5,7 +5,8 @@ use std::{hint::black_box, rc::Rc};
 use mldsa_simd::{Backend, Error, ParameterSet, PreparedVerifyingKey, Signature, SigningKey, VerifyingKey};
 
 pub const MESSAGE_LEN: usize = 256;
-const MESSAGES: usize = 64;
+/// How many messages there are, and so the size of a batch.
+pub const MESSAGES: usize = 64;
 
 pub struct Job {
     pub name: &'static str,
@@ -21,6 +22,8 @@ struct Fixture<P: ParameterSet> {
     key: SigningKey<P>,
     prepared: PreparedVerifyingKey<P>,
     signed: Vec<([u8; MESSAGE_LEN], Signature<P>)>,
+    /// For each message, a different key and its signature.
+    strangers: Vec<(VerifyingKey<P>, Signature<P>)>,
 }
 
 impl<P: ParameterSet> Fixture<P> {
@@ -30,8 +33,13 @@ impl<P: ParameterSet> Fixture<P> {
             let message = [number as u8; MESSAGE_LEN];
             Ok((message, key.sign(&message, b"")?))
         });
-        let signed = signed.collect::<Result<_, Error>>()?;
-        Ok(Self { backend, prepared: key.verifying_key().prepare(), key, signed })
+        let signed: Vec<_> = signed.collect::<Result<_, Error>>()?;
+        let strangers = signed.iter().zip(1..).map(|((message, _), number)| {
+            let key = numbered_key(backend, number);
+            Ok((key.verifying_key().clone(), key.sign(message, b"")?))
+        });
+        let strangers = strangers.collect::<Result<_, Error>>()?;
+        Ok(Self { backend, prepared: key.verifying_key().prepare(), key, signed, strangers })
     }
 
     fn keygen(&self, round: usize) -> Result<(), Error> {
@@ -55,6 +63,24 @@ impl<P: ParameterSet> Fixture<P> {
         let (message, signature) = &self.signed[round % MESSAGES];
         self.prepared.verify(message, b"", signature)
     }
+
+    fn sign_batch(&self, _: usize) -> Result<(), Error> {
+        let items: Vec<_> = self.signed.iter().map(|(message, _)| (&message[..], &b""[..])).collect();
+        black_box(self.key.sign_batch(&items)).into_iter().try_for_each(|signature| signature.map(drop))
+    }
+
+    fn verify_batch_one_key(&self, _: usize) -> Result<(), Error> {
+        let items: Vec<_> =
+            self.signed.iter().map(|(message, signature)| (&message[..], &b""[..], signature)).collect();
+        self.prepared.verify_batch(&items).into_iter().collect()
+    }
+
+    fn verify_batch_mixed_keys(&self, _: usize) -> Result<(), Error> {
+        let pairs = self.signed.iter().zip(&self.strangers);
+        let items: Vec<_> =
+            pairs.map(|((message, _), (key, signature))| (key, &message[..], &b""[..], signature)).collect();
+        VerifyingKey::verify_batch(&items).into_iter().collect()
+    }
 }
 
 fn numbered_key<P: ParameterSet>(backend: Backend, number: usize) -> SigningKey<P> {
@@ -74,5 +100,8 @@ pub fn jobs<P: ParameterSet>(backend: Backend) -> Result<Vec<Job>, Error> {
         job("sign", 1, Fixture::sign),
         job("verify", 1, Fixture::verify),
         job("verify, prepared", 1, Fixture::verify_prepared),
+        job("sign, batch", MESSAGES, Fixture::sign_batch),
+        job("verify, batch, prepared", MESSAGES, Fixture::verify_batch_one_key),
+        job("verify, batch, mixed keys", MESSAGES, Fixture::verify_batch_mixed_keys),
     ])
 }

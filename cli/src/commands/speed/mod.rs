@@ -10,7 +10,7 @@ use mldsa_simd::{AnyParameterSet, Backend};
 use serde::Serialize;
 
 use crate::{cpu, output};
-use jobs::{Job, MESSAGE_LEN, jobs};
+use jobs::{Job, MESSAGE_LEN, MESSAGES, jobs};
 
 const WARM_UP_ROUNDS: usize = 200;
 
@@ -176,11 +176,15 @@ fn print_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
     writeln!(out, "backend: {backend}\ncpu: {cpu}")?;
     writeln!(
         out,
-        "{rounds} rounds after {warm_up_rounds} to warm up, {message_bytes}-byte messages; cycles are reference (time-stamp counter) cycles"
+        "{rounds} rounds after {warm_up_rounds} to warm up, {message_bytes}-byte messages, one thread"
+    )?;
+    writeln!(
+        out,
+        "cycles are reference cycles (time-stamp counter); batches hold {MESSAGES}, figures are per item"
     )?;
     let heading = ["median", "p90", "mean"].map(|name| format!("{name:>9}")).concat();
-    writeln!(out, "\n{:26}{:>27}{:>27}", "", "µs", "cycles")?;
-    writeln!(out, "{:26}{heading}{heading}{:>10}", "", "ops/s")?;
+    writeln!(out, "\n{:28}{:>27}{:>27}", "", "µs", "cycles")?;
+    writeln!(out, "{:28}{heading}{heading}{:>10}", "", "ops/s")?;
     for set in sets {
         writeln!(
             out,
@@ -189,7 +193,7 @@ fn print_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
         )?;
         for Timing { operation, microseconds, cycles, per_second, .. } in &set.operations {
             let cycles = cycles.as_ref().map_or("n/a".into(), |cycles| cycles.columns(0));
-            writeln!(out, "  {operation:<24}{}{cycles:>27}{per_second:>10.0}", microseconds.columns(1))?;
+            writeln!(out, "  {operation:<26}{}{cycles:>27}{per_second:>10.0}", microseconds.columns(1))?;
         }
     }
     Ok(())
