@@ -1,0 +1,42 @@
+'use strict';
+// The calls that take the place of kxco-post-quantum's. They keep nothing from one to the next.
+
+const { isUint8Array } = require('node:util').types;
+const check = require('./arguments.cjs');
+const native = require('./native.cjs');
+
+function callsFor(name) {
+  const set = check.parameterSet(name);
+
+  function keypairFromMaster(master, info) {
+    const label = check.label(info, set);
+    const [publicKey, secretKey, seed] = check.withSecret(master, check.bytesOrText, 'master', (secret) =>
+      native.keypairFromMaster(set.name, secret, label),
+    );
+    return { publicKey, secretKey, seed };
+  }
+
+  function sign(secretKey, message, options) {
+    const context = check.contextOption(options);
+    return check.withSecret(secretKey, check.bytes, 'secretKey', (secret) => {
+      check.checkLength(secret, 'secretKey', set.secretKeyLength, set);
+      return native.signHex(secret, check.bytesOrText(message, 'message'), context);
+    });
+  }
+
+  function verify(publicKey, message, sigHex, options) {
+    const context = check.contextOption(options);
+    const keyFits = isUint8Array(publicKey) && check.lengthOf(publicKey) === set.publicKeyLength;
+    const signatureFits = typeof sigHex === 'string' && sigHex.length === 2 * set.signatureLength;
+    if (!keyFits || !signatureFits || !check.isBytesOrText(message)) return false;
+    return native.verifyHex(check.bytes(publicKey, 'publicKey'), check.bytesOrText(message, 'message'), context, sigHex);
+  }
+
+  return Object.freeze({ keypairFromMaster, sign, verify, MAX_CONTEXT_BYTES: check.MAX_CONTEXT_BYTES });
+}
+
+function backend() {
+  return { kind: native.backendName(), library: 'mldsa-simd', parameterSets: check.SETS.map((set) => set.name) };
+}
+
+module.exports = { mlDsa44: callsFor('ML-DSA-44'), mlDsa: callsFor('ML-DSA-65'), mlDsa87: callsFor('ML-DSA-87'), backend };

@@ -1,0 +1,1 @@
+export { SigningKey, VerifyingKey, backend, mlDsa, mlDsa44, mlDsa87 } from './index.cjs';

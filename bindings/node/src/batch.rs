@@ -1,0 +1,112 @@
+//! Batches, which run on libuv's thread pool. They own copies of all that they read, because
+//! JavaScript may change, shrink or detach its buffers in the meantime.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use mldsa_simd::{
+    AnyPreparedVerifyingKey, AnySigningKey, ParameterSet, PreparedVerifyingKey, Signature, SigningKey,
+};
+use napi::bindgen_prelude::{AsyncTask, Buffer, FromNapiValue};
+use napi::{Env, Error, Result, Task, sys};
+use napi_derive::napi;
+
+use crate::keys::{Signer, Verifier};
+
+/// Items given to the library at a time, which bounds the memory for its typed signatures.
+const CHUNK: usize = 256;
+
+/// The content of a `Uint8Array`, copied before any more JavaScript can run.
+pub struct Copied(Vec<u8>);
+
+impl FromNapiValue for Copied {
+    unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
+        // SAFETY: the caller vouches for `env` and `value`, and the view ends with this function.
+        let view = unsafe { <&[u8]>::from_napi_value(env, value) }?;
+        let mut bytes = reserve(view.len())?;
+        bytes.extend_from_slice(view);
+        Ok(Self(bytes))
+    }
+}
+
+fn reserve(len: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len).map_err(|_| Error::from_reason("the batch does not fit in memory"))?;
+    Ok(bytes)
+}
+
+/// Work whose result is bytes.
+pub struct Job(Box<dyn FnMut() -> Result<Vec<u8>> + Send>);
+
+impl Task for Job {
+    type Output = Vec<u8>;
+    type JsValue = Buffer;
+
+    fn compute(&mut self) -> Result<Vec<u8>> {
+        catch_unwind(AssertUnwindSafe(&mut self.0)).map_err(|_| Error::from_reason("the batch panicked"))?
+    }
+
+    fn resolve(&mut self, _: Env, bytes: Vec<u8>) -> Result<Buffer> {
+        Ok(bytes.into())
+    }
+}
+
+/// Takes a message and a context for each item, and gives the signatures end to end.
+#[napi(catch_unwind)]
+pub fn sign_batch(key: &Signer, fields: Vec<Copied>, deterministic: bool) -> AsyncTask<Job> {
+    let key = Arc::clone(key);
+    AsyncTask::new(Job(Box::new(move || match &*key {
+        AnySigningKey::MlDsa44(key) => sign_all(key, fields.as_chunks().0, deterministic),
+        AnySigningKey::MlDsa65(key) => sign_all(key, fields.as_chunks().0, deterministic),
+        AnySigningKey::MlDsa87(key) => sign_all(key, fields.as_chunks().0, deterministic),
+    })))
+}
+
+/// Takes a message, a context and a signature for each item, and gives a byte for each: 1 or 0.
+#[napi(catch_unwind)]
+pub fn verify_batch(key: &Verifier, fields: Vec<Copied>) -> AsyncTask<Job> {
+    let key = Arc::clone(key);
+    AsyncTask::new(Job(Box::new(move || {
+        let verdicts = fields.as_chunks().0.chunks(CHUNK).flat_map(|items| match &*key {
+            AnyPreparedVerifyingKey::MlDsa44(key) => verify_all(key, items),
+            AnyPreparedVerifyingKey::MlDsa65(key) => verify_all(key, items),
+            AnyPreparedVerifyingKey::MlDsa87(key) => verify_all(key, items),
+        });
+        Ok(verdicts.collect())
+    })))
+}
+
+fn sign_all<P: ParameterSet>(
+    key: &SigningKey<P>,
+    items: &[[Copied; 2]],
+    deterministic: bool,
+) -> Result<Vec<u8>> {
+    let sign = if deterministic { SigningKey::sign_batch_deterministic } else { SigningKey::sign_batch };
+    let mut signatures = reserve(items.len() * P::SIGNATURE_LEN)?;
+    for items in items.chunks(CHUNK) {
+        let items: Vec<_> = items.iter().map(|[message, context]| (&message.0[..], &context.0[..])).collect();
+        for signature in &sign(key, &items) {
+            let signature = signature.as_ref().map_err(|error| Error::from_reason(error.to_string()))?;
+            signatures.extend_from_slice(signature.as_bytes());
+        }
+    }
+    Ok(signatures)
+}
+
+fn verify_all<P: ParameterSet>(key: &PreparedVerifyingKey<P>, items: &[[Copied; 3]]) -> Vec<u8> {
+    let signatures: Vec<_> =
+        items.iter().map(|[.., signature]| Signature::from_bytes(&signature.0)).collect();
+    let (places, well_formed): (Vec<usize>, Vec<_>) = items
+        .iter()
+        .zip(&signatures)
+        .enumerate()
+        .filter_map(|(place, ([message, context, _], signature))| {
+            Some((place, (&message.0[..], &context.0[..], signature.as_ref().ok()?)))
+        })
+        .unzip();
+    let mut verdicts = vec![0; items.len()];
+    for (place, verdict) in places.into_iter().zip(key.verify_batch(&well_formed)) {
+        verdicts[place] = verdict.is_ok().into();
+    }
+    verdicts
+}

@@ -1,0 +1,46 @@
+//! The calls that take and give keys as bytes, with signatures in hex. No key outlives its call.
+
+use mldsa_simd::{AnySignature, AnySigningKey, AnyVerifyingKey};
+use napi::bindgen_prelude::BufferSlice;
+use napi::{Env, JsString, Result};
+use napi_derive::napi;
+
+use crate::OrThrow;
+
+/// The public key, the expanded key and the seed.
+#[napi(catch_unwind)]
+pub fn keypair_from_master<'env>(
+    env: &'env Env,
+    set: String,
+    master: &[u8],
+    label: String,
+) -> Result<Vec<BufferSlice<'env>>> {
+    let key = AnySigningKey::from_master(set.parse().or_throw(env)?, master, &label).or_throw(env)?;
+    let seed = key.seed().expect("a derived key has its seed");
+    let (public_key, secret_key) = (key.verifying_key(), key.to_expanded_bytes());
+    [public_key.as_bytes(), &secret_key, seed]
+        .into_iter()
+        .map(|part| BufferSlice::copy_from(env, part))
+        .collect()
+}
+
+#[napi(catch_unwind)]
+pub fn sign_hex<'env>(
+    env: &'env Env,
+    secret_key: &[u8],
+    message: &[u8],
+    context: &[u8],
+) -> Result<JsString<'env>> {
+    let key = AnySigningKey::from_expanded_bytes(secret_key).or_throw(env)?;
+    let signature = key.sign(message, context).or_throw(env)?;
+    env.create_string_latin1(const_hex::encode(signature.as_bytes()))
+}
+
+#[napi(catch_unwind)]
+pub fn verify_hex(public_key: &[u8], message: &[u8], context: &[u8], signature: String) -> bool {
+    let verify = || {
+        let signature = AnySignature::from_bytes(&const_hex::decode(signature).ok()?).ok()?;
+        AnyVerifyingKey::from_bytes(public_key).ok()?.verify(message, context, &signature).ok()
+    };
+    verify().is_some()
+}
