@@ -18,7 +18,8 @@ const bufferOf = intrinsic('buffer');
 const lengthOf = intrinsic('length');
 
 function wrongType(name, expected, value) {
-  const actual = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  const actual =
+    typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
   return new TypeError(`${name} must be ${expected}, not ${value === null ? 'null' : actual}`);
 }
 
@@ -46,7 +47,8 @@ function withSecret(value, convert, name, use) {
 
 function checkLength(value, name, length, set) {
   const actual = lengthOf(value);
-  if (actual !== length) throw new RangeError(`${name} must be ${length} bytes for ${set.name}, not ${actual}`);
+  if (actual !== length)
+    throw new RangeError(`${name} must be ${length} bytes for ${set.name}, not ${actual}`);
   return value;
 }
 
@@ -73,7 +75,9 @@ function record(value, name, example) {
 }
 
 function option(options, name) {
-  return options === undefined || options === null ? undefined : record(options, 'options', '{ context }')[name];
+  return options === undefined || options === null
+    ? undefined
+    : record(options, 'options', '{ context }')[name];
 }
 
 function context(value, name = 'context') {

@@ -29,14 +29,28 @@ function callsFor(name) {
     const keyFits = isUint8Array(publicKey) && check.lengthOf(publicKey) === set.publicKeyLength;
     const signatureFits = typeof sigHex === 'string' && sigHex.length === 2 * set.signatureLength;
     if (!keyFits || !signatureFits || !check.isBytesOrText(message)) return false;
-    return native.verifyHex(check.bytes(publicKey, 'publicKey'), check.bytesOrText(message, 'message'), context, sigHex);
+    return native.verifyHex(
+      check.bytes(publicKey, 'publicKey'),
+      check.bytesOrText(message, 'message'),
+      context,
+      sigHex,
+    );
   }
 
   return Object.freeze({ keypairFromMaster, sign, verify, MAX_CONTEXT_BYTES: check.MAX_CONTEXT_BYTES });
 }
 
 function backend() {
-  return { kind: native.backendName(), library: 'mldsa-simd', parameterSets: check.SETS.map((set) => set.name) };
+  return {
+    kind: native.backendName(),
+    library: 'mldsa-simd',
+    parameterSets: check.SETS.map((set) => set.name),
+  };
 }
 
-module.exports = { mlDsa44: callsFor('ML-DSA-44'), mlDsa: callsFor('ML-DSA-65'), mlDsa87: callsFor('ML-DSA-87'), backend };
+module.exports = {
+  mlDsa44: callsFor('ML-DSA-44'),
+  mlDsa: callsFor('ML-DSA-65'),
+  mlDsa87: callsFor('ML-DSA-87'),
+  backend,
+};

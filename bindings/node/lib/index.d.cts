@@ -33,7 +33,12 @@ export interface MlDsa {
   /** Checks the key, and returns a hedged signature in lowercase hex. */
   sign(secretKey: Uint8Array, message: BytesOrText, options?: ContextOptions | null): string;
   /** False for any bad key, message or signature. Throws only for bad options. */
-  verify(publicKey: Uint8Array, message: BytesOrText, sigHex: string, options?: ContextOptions | null): boolean;
+  verify(
+    publicKey: Uint8Array,
+    message: BytesOrText,
+    sigHex: string,
+    options?: ContextOptions | null,
+  ): boolean;
   readonly MAX_CONTEXT_BYTES: 255;
 }
 
@@ -51,7 +56,7 @@ export interface Backend {
 
 export function backend(): Backend;
 
-/** A private key that is always ready to sign. Its secrets are wiped when it is collected. */
+/** A private key that is always ready to sign. Its secrets are wiped when it is destroyed or collected. */
 export class SigningKey {
   private constructor();
   static generate(parameterSet: ParameterSet): SigningKey;
@@ -71,6 +76,8 @@ export class SigningKey {
   sign(message: BytesOrText, options?: SignOptions | null): Buffer;
   /** Copies the messages, and signs them off the event loop. */
   signBatch(messages: readonly BytesOrText[], options?: SignOptions | null): Promise<Buffer[]>;
+  /** Wipes and frees the key once its running batches have ended. Its `verifyingKey` is a key of its own. */
+  destroy(): void;
 }
 
 export interface VerifyItem extends ContextOptions {
@@ -90,4 +97,6 @@ export class VerifyingKey {
   verify(message: BytesOrText, signature: Uint8Array, options?: ContextOptions | null): boolean;
   /** Copies the items, and verifies them off the event loop. An item's own context comes before that of `options`. */
   verifyBatch(items: readonly VerifyItem[], options?: ContextOptions | null): Promise<boolean[]>;
+  /** Frees the key once its running batches have ended. */
+  destroy(): void;
 }

@@ -57,7 +57,12 @@ class VerifyingKey {
 
   verify(message, signature, options) {
     const context = check.contextOption(options);
-    return native.verify(this.#handle, check.bytesOrText(message, 'message'), context, check.bytes(signature, 'signature'));
+    return native.verify(
+      this.#handle,
+      check.bytesOrText(message, 'message'),
+      context,
+      check.bytes(signature, 'signature'),
+    );
   }
 
   async verifyBatch(items, options) {
@@ -75,6 +80,10 @@ class VerifyingKey {
     });
     return Array.from(await native.verifyBatch(this.#handle, fields), Boolean);
   }
+
+  destroy() {
+    native.destroyVerifier(this.#handle);
+  }
 }
 
 class SigningKey {
@@ -84,7 +93,9 @@ class SigningKey {
 
   constructor(token, set, handle) {
     if (token !== INTERNAL) {
-      throw new TypeError('use SigningKey.generate, fromSeed, fromMaster or fromSecretKey to make a SigningKey');
+      throw new TypeError(
+        'use SigningKey.generate, fromSeed, fromMaster or fromSecretKey to make a SigningKey',
+      );
     }
     this.#set = set;
     this.#handle = handle;
@@ -151,7 +162,13 @@ class SigningKey {
     ]);
     const signatures = await native.signBatch(this.#handle, fields, deterministic);
     const length = this.#set.signatureLength;
-    return Array.from({ length: signatures.length / length }, (_, i) => signatures.subarray(i * length, (i + 1) * length));
+    return Array.from({ length: signatures.length / length }, (_, i) =>
+      signatures.subarray(i * length, (i + 1) * length),
+    );
+  }
+
+  destroy() {
+    native.destroySigner(this.#handle);
   }
 }
 

@@ -18,7 +18,11 @@ function fail(message) {
 }
 
 function readFlags() {
-  const options = { rounds: { type: 'string', default: '3000' }, json: { type: 'boolean' }, strict: { type: 'boolean' } };
+  const options = {
+    rounds: { type: 'string', default: '3000' },
+    json: { type: 'boolean' },
+    strict: { type: 'boolean' },
+  };
   try {
     const { values } = parseArgs({ options });
     if (!/^[1-9]\d*$/.test(values.rounds)) fail('--rounds takes a whole number above 0');
@@ -31,7 +35,12 @@ function readFlags() {
 /** Three routes to the same key. */
 function contenders(set, calls) {
   const { publicKey, secretKey, seed } = calls.keypairFromMaster(crypto.randomBytes(32));
-  const jwk = { kty: 'AKP', alg: set, pub: publicKey.toString('base64url'), priv: seed.toString('base64url') };
+  const jwk = {
+    kty: 'AKP',
+    alg: set,
+    pub: publicKey.toString('base64url'),
+    priv: seed.toString('base64url'),
+  };
   let theirPrivate;
   try {
     theirPrivate = crypto.createPrivateKey({ format: 'jwk', key: jwk });
@@ -101,10 +110,16 @@ const setup = { cpu: cpus()[0]?.model, backend: backend().kind, node, openssl, r
 if (flags.json) {
   console.log(JSON.stringify({ ...setup, rows }, null, 2));
 } else {
-  console.log(`${setup.cpu}, backend ${setup.backend}, Node ${node}, OpenSSL ${openssl}, ${flags.rounds} rounds\n`);
-  console.log('| Operation | Set | Route | Median, µs | p90, µs | Ratio | Target |\n|---|---|---|--:|--:|--:|--:|');
+  console.log(
+    `${setup.cpu}, backend ${setup.backend}, Node ${node}, OpenSSL ${openssl}, ${flags.rounds} rounds\n`,
+  );
+  console.log(
+    '| Operation | Set | Route | Median, µs | p90, µs | Ratio | Target |\n|---|---|---|--:|--:|--:|--:|',
+  );
   for (const { operation, set, route, median, p90, ratio, target } of rows) {
-    const against = target ? [`${ratio.toFixed(1)}×`, `${target}×${ratio < target ? ', missed' : ''}`] : ['', ''];
+    const against = target
+      ? [`${ratio.toFixed(1)}×`, `${target}×${ratio < target ? ', missed' : ''}`]
+      : ['', ''];
     console.log(`| ${[operation, set, route, median.toFixed(1), p90.toFixed(1), ...against].join(' | ')} |`);
   }
 }

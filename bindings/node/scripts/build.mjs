@@ -6,11 +6,15 @@ import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const messages = execFileSync('cargo', ['build', '--locked', '--release', '--message-format=json-render-diagnostics'], {
-  encoding: 'utf8',
-  maxBuffer: Infinity,
-  stdio: ['ignore', 'pipe', 'inherit'],
-});
+const messages = execFileSync(
+  'cargo',
+  ['build', '--locked', '--release', '--message-format=json-render-diagnostics'],
+  {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  },
+);
 const library = messages
   .trim()
   .split('\n')

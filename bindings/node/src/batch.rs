@@ -2,7 +2,6 @@
 //! JavaScript may change, shrink or detach its buffers in the meantime.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
 use mldsa_simd::{
     AnyPreparedVerifyingKey, AnySigningKey, ParameterSet, PreparedVerifyingKey, Signature, SigningKey,
@@ -53,27 +52,27 @@ impl Task for Job {
 
 /// Takes a message and a context for each item, and gives the signatures end to end.
 #[napi(catch_unwind)]
-pub fn sign_batch(key: &Signer, fields: Vec<Copied>, deterministic: bool) -> AsyncTask<Job> {
-    let key = Arc::clone(key);
-    AsyncTask::new(Job(Box::new(move || match &*key {
+pub fn sign_batch(key: &Signer, fields: Vec<Copied>, deterministic: bool) -> Result<AsyncTask<Job>> {
+    let key = key.get()?;
+    Ok(AsyncTask::new(Job(Box::new(move || match &*key {
         AnySigningKey::MlDsa44(key) => sign_all(key, fields.as_chunks().0, deterministic),
         AnySigningKey::MlDsa65(key) => sign_all(key, fields.as_chunks().0, deterministic),
         AnySigningKey::MlDsa87(key) => sign_all(key, fields.as_chunks().0, deterministic),
-    })))
+    }))))
 }
 
 /// Takes a message, a context and a signature for each item, and gives a byte for each: 1 or 0.
 #[napi(catch_unwind)]
-pub fn verify_batch(key: &Verifier, fields: Vec<Copied>) -> AsyncTask<Job> {
-    let key = Arc::clone(key);
-    AsyncTask::new(Job(Box::new(move || {
+pub fn verify_batch(key: &Verifier, fields: Vec<Copied>) -> Result<AsyncTask<Job>> {
+    let key = key.get()?;
+    Ok(AsyncTask::new(Job(Box::new(move || {
         let verdicts = fields.as_chunks().0.chunks(CHUNK).flat_map(|items| match &*key {
             AnyPreparedVerifyingKey::MlDsa44(key) => verify_all(key, items),
             AnyPreparedVerifyingKey::MlDsa65(key) => verify_all(key, items),
             AnyPreparedVerifyingKey::MlDsa87(key) => verify_all(key, items),
         });
         Ok(verdicts.collect())
-    })))
+    }))))
 }
 
 fn sign_all<P: ParameterSet>(

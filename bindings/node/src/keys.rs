@@ -1,5 +1,6 @@
 //! Keys that stay prepared. JavaScript holds them as opaque handles, and a running batch shares them.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use mldsa_simd::{AnyParameterSet, AnyPreparedVerifyingKey, AnySignature, AnySigningKey, AnyVerifyingKey};
@@ -9,14 +10,23 @@ use napi_derive::napi;
 
 use crate::OrThrow;
 
-pub type Signer = External<Arc<AnySigningKey>>;
-pub type Verifier = External<Arc<AnyPreparedVerifyingKey>>;
+pub type Signer = External<Slot<AnySigningKey>>;
+pub type Verifier = External<Slot<AnyPreparedVerifyingKey>>;
+
+/// A key, until it is destroyed.
+pub struct Slot<T>(RefCell<Option<Arc<T>>>);
+
+impl<T> Slot<T> {
+    pub(crate) fn get(&self) -> Result<Arc<T>> {
+        self.0.borrow().clone().ok_or_else(|| Error::from_reason("the key has been destroyed"))
+    }
+}
 
 /// About what a key holds on the heap, so that the garbage collector feels its weight.
 const KEY_WEIGHT: usize = 64 << 10;
 
-fn handle<T>(key: T) -> External<Arc<T>> {
-    External::new_with_size_hint(Arc::new(key), KEY_WEIGHT)
+fn handle<T>(key: T) -> External<Slot<T>> {
+    External::new_with_size_hint(Slot(RefCell::new(Some(Arc::new(key)))), KEY_WEIGHT)
 }
 
 fn parse(env: &Env, set: &str) -> Result<AnyParameterSet> {
@@ -46,17 +56,17 @@ pub fn from_secret_key(env: &Env, secret_key: &[u8]) -> Result<Signer> {
 
 #[napi(catch_unwind)]
 pub fn public_key<'env>(env: &'env Env, key: &Signer) -> Result<BufferSlice<'env>> {
-    BufferSlice::copy_from(env, key.verifying_key().as_bytes())
+    BufferSlice::copy_from(env, key.get()?.verifying_key().as_bytes())
 }
 
 #[napi(catch_unwind)]
 pub fn secret_key<'env>(env: &'env Env, key: &Signer) -> Result<BufferSlice<'env>> {
-    BufferSlice::copy_from(env, key.to_expanded_bytes())
+    BufferSlice::copy_from(env, key.get()?.to_expanded_bytes())
 }
 
 #[napi(catch_unwind)]
 pub fn seed<'env>(env: &'env Env, key: &Signer) -> Result<Option<BufferSlice<'env>>> {
-    key.seed().map(|seed| BufferSlice::copy_from(env, seed)).transpose()
+    key.get()?.seed().map(|seed| BufferSlice::copy_from(env, seed)).transpose()
 }
 
 #[napi(catch_unwind)]
@@ -68,7 +78,7 @@ pub fn sign<'env>(
     deterministic: bool,
 ) -> Result<BufferSlice<'env>> {
     let sign = if deterministic { AnySigningKey::sign_deterministic } else { AnySigningKey::sign };
-    BufferSlice::copy_from(env, sign(key, message, context).or_throw(env)?.as_bytes())
+    BufferSlice::copy_from(env, sign(&*key.get()?, message, context).or_throw(env)?.as_bytes())
 }
 
 #[napi(catch_unwind)]
@@ -77,6 +87,18 @@ pub fn prepare(env: &Env, public_key: &[u8]) -> Result<Verifier> {
 }
 
 #[napi(catch_unwind)]
-pub fn verify(key: &Verifier, message: &[u8], context: &[u8], signature: &[u8]) -> bool {
-    AnySignature::from_bytes(signature).and_then(|signature| key.verify(message, context, &signature)).is_ok()
+pub fn verify(key: &Verifier, message: &[u8], context: &[u8], signature: &[u8]) -> Result<bool> {
+    let key = key.get()?;
+    Ok(AnySignature::from_bytes(signature)
+        .is_ok_and(|signature| key.verify(message, context, &signature).is_ok()))
+}
+
+#[napi(catch_unwind)]
+pub fn destroy_signer(key: &Signer) {
+    key.0.take();
+}
+
+#[napi(catch_unwind)]
+pub fn destroy_verifier(key: &Verifier) {
+    key.0.take();
 }

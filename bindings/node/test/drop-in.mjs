@@ -13,12 +13,30 @@ const { backend, mlDsa, mlDsa87 } = esm;
 test('masters and labels give the known keys', () => {
   const counting = Uint8Array.from({ length: 16 }, (_, i) => i);
   for (const [calls, master, info, digest] of [
-    [mlDsa, Buffer.alloc(32), 'platform-v1', 'dc29825b2f9cc9f1671ca499c27d013c2b4ac86e1c6ce365f40556ec82916e57'],
-    [mlDsa, Buffer.alloc(32, 0xff), 'test', 'b5efe3602d7d87e29ce642ff44a682ded5408e43b965b2a22e5aedec0d8ab9aa'],
-    [mlDsa87, Buffer.alloc(32), undefined, '1cdbee8ffb2674223918845793d8e7f06411313344164a59f58c33acaba71b5f'],
+    [
+      mlDsa,
+      Buffer.alloc(32),
+      'platform-v1',
+      'dc29825b2f9cc9f1671ca499c27d013c2b4ac86e1c6ce365f40556ec82916e57',
+    ],
+    [
+      mlDsa,
+      Buffer.alloc(32, 0xff),
+      'test',
+      'b5efe3602d7d87e29ce642ff44a682ded5408e43b965b2a22e5aedec0d8ab9aa',
+    ],
+    [
+      mlDsa87,
+      Buffer.alloc(32),
+      undefined,
+      '1cdbee8ffb2674223918845793d8e7f06411313344164a59f58c33acaba71b5f',
+    ],
     [mlDsa87, counting, 'clé-1', '6a4644eb19d72f48a8fe8d032a1148407fde655f5ae2c29849071db3ad0fe8e9'],
   ]) {
-    assert.equal(createHash('sha256').update(calls.keypairFromMaster(master, info).publicKey).digest('hex'), digest);
+    assert.equal(
+      createHash('sha256').update(calls.keypairFromMaster(master, info).publicKey).digest('hex'),
+      digest,
+    );
   }
 });
 
@@ -52,7 +70,10 @@ for (const { name, calls, lengths } of SETS) {
   test(`${name}: keys are Buffers, from the default label`, () => {
     assert.ok([publicKey, secretKey, seed].every(Buffer.isBuffer));
     assert.deepEqual([publicKey.length, secretKey.length, signature.length / 2], lengths);
-    assert.deepEqual(seed, Buffer.from(hkdfSync('sha512', MASTER, Buffer.alloc(32), `${name.toLowerCase()}-v1`, 32)));
+    assert.deepEqual(
+      seed,
+      Buffer.from(hkdfSync('sha512', MASTER, Buffer.alloc(32), `${name.toLowerCase()}-v1`, 32)),
+    );
   });
 
   test(`${name}: signatures are lowercase hex, and two of one message differ`, () => {
@@ -77,15 +98,35 @@ for (const { name, calls, lengths } of SETS) {
 
   test(`${name}: verify gives false for any bad key, message or signature`, () => {
     const wrongTypes = [undefined, null, 1, {}, [], Symbol(), new Uint16Array(4)];
-    for (const key of [...wrongTypes, flipped(publicKey), publicKey.subarray(1), secretKey, publicKey.toString('hex')]) {
+    for (const key of [
+      ...wrongTypes,
+      flipped(publicKey),
+      publicKey.subarray(1),
+      secretKey,
+      publicKey.toString('hex'),
+    ]) {
       assert.equal(calls.verify(key, 'message', signature), false);
     }
-    for (const message of [...wrongTypes, 'Message']) assert.equal(calls.verify(publicKey, message, signature), false);
+    for (const message of [...wrongTypes, 'Message'])
+      assert.equal(calls.verify(publicKey, message, signature), false);
     const raw = Buffer.from(signature, 'hex');
     // This character has the same low byte as the digit that it replaces.
     const wide = String.fromCharCode(0x100 + signature.charCodeAt(0)) + signature.slice(1);
-    const malformed = ['', signature.slice(1), `${signature}00`, `0x${signature}`, `0x${signature.slice(2)}`, wide];
-    for (const bad of [...wrongTypes, ...malformed, `zz${signature.slice(2)}`, raw, flipped(raw).toString('hex')]) {
+    const malformed = [
+      '',
+      signature.slice(1),
+      `${signature}00`,
+      `0x${signature}`,
+      `0x${signature.slice(2)}`,
+      wide,
+    ];
+    for (const bad of [
+      ...wrongTypes,
+      ...malformed,
+      `zz${signature.slice(2)}`,
+      raw,
+      flipped(raw).toString('hex'),
+    ]) {
       assert.equal(calls.verify(publicKey, 'message', bad), false);
     }
   });
@@ -93,7 +134,10 @@ for (const { name, calls, lengths } of SETS) {
   test(`${name}: the other sets' calls refuse its keys`, () => {
     for (const other of SETS.filter((set) => set.name !== name)) {
       assert.equal(other.calls.verify(publicKey, 'message', signature), false);
-      assert.throws(() => other.calls.sign(secretKey, 'message'), { name: 'RangeError', message: /must be \d+ bytes/ });
+      assert.throws(() => other.calls.sign(secretKey, 'message'), {
+        name: 'RangeError',
+        message: /must be \d+ bytes/,
+      });
     }
   });
 

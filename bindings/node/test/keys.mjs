@@ -9,7 +9,10 @@ test("deterministic signatures are OpenSSL's", (t) => {
   const folder = new URL('../../../../shared/vectors/keys/', import.meta.url);
   if (!existsSync(folder)) return skip(t, '../shared/vectors/keys is missing');
   const read = (name) => readFileSync(new URL(name, folder));
-  const key = SigningKey.fromSeed('ML-DSA-87', Uint8Array.from({ length: 32 }, (_, i) => 0x20 + i));
+  const key = SigningKey.fromSeed(
+    'ML-DSA-87',
+    Uint8Array.from({ length: 32 }, (_, i) => 0x20 + i),
+  );
   const sign = (context) => key.sign(read('message.txt'), { context, deterministic: true });
   assert.deepEqual(sign(), read('message.sig'));
   assert.deepEqual(sign('registry'), read('message.context-registry.sig'));
@@ -58,11 +61,27 @@ for (const { name, calls } of SETS) {
     for (const count of [0, 1, 7, 300]) {
       const messages = Array.from({ length: count }, (_, i) => (i % 2 ? 'é'.repeat(i) : Buffer.alloc(i, i)));
       const signatures = await key.signBatch(messages, options);
-      assert.deepEqual(signatures, messages.map((message) => key.sign(message, options)));
+      assert.deepEqual(
+        signatures,
+        messages.map((message) => key.sign(message, options)),
+      );
 
-      const faults = (signature) => [{}, { signature: flipped(signature) }, {}, { signature: signature.subarray(1) }, { context: '' }];
-      const items = signatures.map((signature, i) => ({ message: messages[i], signature, ...faults(signature)[i % 5] }));
-      assert.deepEqual(await verifier.verifyBatch(items, options), items.map((_, i) => i % 5 === 0 || i % 5 === 2));
+      const faults = (signature) => [
+        {},
+        { signature: flipped(signature) },
+        {},
+        { signature: signature.subarray(1) },
+        { context: '' },
+      ];
+      const items = signatures.map((signature, i) => ({
+        message: messages[i],
+        signature,
+        ...faults(signature)[i % 5],
+      }));
+      assert.deepEqual(
+        await verifier.verifyBatch(items, options),
+        items.map((_, i) => i % 5 === 0 || i % 5 === 2),
+      );
     }
     const hedged = await key.signBatch(['same', 'same']);
     assert.notDeepEqual(hedged[0], hedged[1]);
@@ -79,5 +98,39 @@ test('the event loop turns while a batch runs', async () => {
     return turns;
   };
   assert.ok((await turnsDuring(key.signBatch(Array(2000).fill('')))) > 5);
-  assert.ok((await turnsDuring(key.verifyingKey.verifyBatch(Array(10000).fill({ message: '', signature: key.sign('') })))) > 5);
+  assert.ok(
+    (await turnsDuring(
+      key.verifyingKey.verifyBatch(Array(10000).fill({ message: '', signature: key.sign('') })),
+    )) > 5,
+  );
+});
+
+test('a destroyed key finishes its batches, and then refuses work', async () => {
+  const key = SigningKey.generate('ML-DSA-65');
+  const verifier = key.verifyingKey;
+  const signing = key.signBatch(Array(100).fill(''));
+  key.destroy();
+  key.destroy();
+  const items = (await signing).map((signature) => ({ message: '', signature }));
+  const verifying = verifier.verifyBatch(items);
+  verifier.destroy();
+  assert.deepEqual(await verifying, Array(100).fill(true));
+  for (const call of [
+    () => key.sign(''),
+    () => key.signBatch([]),
+    () => key.exportSeed(),
+    () => key.exportSecretKey(),
+    () => verifier.verify('', items[0].signature),
+    () => verifier.verifyBatch(items),
+  ]) {
+    await assert.rejects(async () => call(), /the key has been destroyed/);
+  }
+});
+
+test('destroying keys frees their memory without a turn of the event loop', () => {
+  const { publicKey } = SigningKey.generate('ML-DSA-87');
+  const before = process.memoryUsage.rss();
+  // Together they would hold over 300 MiB.
+  for (let i = 0; i < 5000; i++) VerifyingKey.fromPublicKey(publicKey).destroy();
+  assert.ok(process.memoryUsage.rss() - before < 150 * 2 ** 20);
 });

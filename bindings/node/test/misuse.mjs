@@ -47,8 +47,23 @@ test('a wrong type is a TypeError that names the argument', async () => {
     ...withOptions.map((call) => ['context', (bad) => call({ context: bad ?? 0 })]),
   ];
   const lookalikes = [Object.create(Uint8Array.prototype), new Proxy(new Uint8Array(32), {}), { length: 32 }];
-  const otherViews = [new ArrayBuffer(32), new DataView(new ArrayBuffer(32)), new Uint16Array(32), new Int8Array(32)];
-  for (const bad of [undefined, null, 65, 1n, Symbol(), () => {}, Object.create(null), ...lookalikes, ...otherViews]) {
+  const otherViews = [
+    new ArrayBuffer(32),
+    new DataView(new ArrayBuffer(32)),
+    new Uint16Array(32),
+    new Int8Array(32),
+  ];
+  for (const bad of [
+    undefined,
+    null,
+    65,
+    1n,
+    Symbol(),
+    () => {},
+    Object.create(null),
+    ...lookalikes,
+    ...otherViews,
+  ]) {
     for (const [name, call] of arguments_) {
       await rejects(() => call(bad), 'TypeError', new RegExp(`^${name} must be .*, not `));
     }
@@ -57,7 +72,8 @@ test('a wrong type is a TypeError that names the argument', async () => {
 
 test('a bare context is not taken for options', async () => {
   for (const bare of ['context', Buffer.from('context'), new ArrayBuffer(1), ['context'], 0, true]) {
-    for (const call of withOptions) await rejects(() => call(bare), 'TypeError', /^options must be an object/);
+    for (const call of withOptions)
+      await rejects(() => call(bare), 'TypeError', /^options must be an object/);
   }
 });
 
@@ -65,7 +81,10 @@ test('a wrong value is a RangeError that gives the cause', async () => {
   const context = 'é'.repeat(128);
   for (const [call, message] of [
     ...withOptions.map((call) => [() => call({ context }), /at most 255 bytes, not 256/]),
-    [() => verifier.verifyBatch([{ message: '', signature, context }]), /^items\[0\].context must be at most 255/],
+    [
+      () => verifier.verifyBatch([{ message: '', signature, context }]),
+      /^items\[0\].context must be at most 255/,
+    ],
     [() => mlDsa.keypairFromMaster(Buffer.alloc(15)), /at least 16 bytes, not 15/],
     [() => mlDsa.keypairFromMaster(MASTER, ''), /must not be empty/],
     [() => SigningKey.generate('ML-DSA-66'), /one of ML-DSA-44, ML-DSA-65, ML-DSA-87/],
@@ -106,7 +125,12 @@ test('a buffer that is detached in the middle of a call reads as empty', async (
   const message = new Uint8Array(1 << 20);
   const items = [
     { message, signature: key.sign('') },
-    { get message() { return detach(message), 'message'; }, signature },
+    {
+      get message() {
+        return (detach(message), 'message');
+      },
+      signature,
+    },
   ];
   assert.deepEqual(await verifier.verifyBatch(items), [true, true]);
   assert.equal(verifier.verify(message, key.sign('')), true);
@@ -134,7 +158,10 @@ test('a worker can be stopped in the middle of a batch', async () => {
     key.signBatch(Array(1000).fill(''));
     parentPort.postMessage(key.verifyingKey.verify('', key.sign('')));`;
   for (let i = 0; i < 3; i++) {
-    const worker = new Worker(source, { eval: true, workerData: createRequire(import.meta.url).resolve('mldsa-simd') });
+    const worker = new Worker(source, {
+      eval: true,
+      workerData: createRequire(import.meta.url).resolve('mldsa-simd'),
+    });
     assert.deepEqual(await once(worker, 'message'), [true]);
     await worker.terminate();
   }

@@ -38,7 +38,10 @@ for (const { name, calls } of SETS) {
     const ours = VerifyingKey.fromPublicKey(publicKey);
     for (const [message, context] of cases) {
       const valid = crypto.sign(null, message, { key, context });
-      for (const [signature, verdict] of [[valid, true], [flipped(valid, 100), false]]) {
+      for (const [signature, verdict] of [
+        [valid, true],
+        [flipped(valid, 100), false],
+      ]) {
         assert.equal(calls.verify(publicKey, message, signature.toString('hex'), { context }), verdict);
         assert.equal(ours.verify(message, signature, { context }), verdict);
         assert.deepEqual(await ours.verifyBatch([{ message, signature, context }]), [verdict]);
