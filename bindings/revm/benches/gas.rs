@@ -20,32 +20,33 @@ fn main() {
     let measuring = std::env::args().any(|argument| argument == "--bench");
     let (warm_up, rounds) = if measuring { (200, 3_000) } else { (0, 1) };
 
-    let mut chain = Chain::new(Precompiles::new(SpecId::OSAKA).with(EIP_8355).unwrap());
-    let mut rows = Vec::new();
-    for precompile in EIP_8355 {
-        for len in MESSAGE_LENS {
-            let inputs: Vec<_> =
-                (0..KEYS).map(|i| signed_input(precompile.set, i, &vec![i; len], b"")).collect();
-            rows.push((precompile, len, inputs, Vec::new()));
-        }
+    println!("Backend {}, median of {rounds} transactions\n", Backend::active());
+    println!("| Set | Message, bytes | Gas | Time, µs | Mgas/s |\n|---|--:|--:|--:|--:|");
+    // One length at a time, since a long message would evict the next call's data from the cache.
+    for len in MESSAGE_LENS {
+        measure(len, warm_up, rounds);
     }
+}
+
+fn measure(len: usize, warm_up: usize, rounds: usize) {
+    let mut chain = Chain::new(Precompiles::new(SpecId::OSAKA).with(EIP_8355).unwrap());
+    let mut rows = EIP_8355.map(|precompile| {
+        let inputs: Vec<_> = (0..KEYS).map(|i| signed_input(precompile.set, i, &vec![i; len], b"")).collect();
+        let gas = precompile.cost(inputs[0].len()).unwrap();
+        (precompile, gas, inputs, Vec::new())
+    });
     for round in 0..warm_up + rounds {
-        for (precompile, _, inputs, seconds) in &mut rows {
+        for (precompile, gas, inputs, seconds) in &mut rows {
             let start = Instant::now();
             let call = chain.static_call(precompile.address, &inputs[round % inputs.len()], 1_000_000);
             seconds.push(start.elapsed().as_secs_f64());
-            assert_eq!(call.word, Some(U256::ONE));
-            assert_eq!(Some(call.gas), precompile.cost(inputs[0].len()));
+            assert_eq!((call.word, call.gas), (Some(U256::ONE), *gas));
         }
     }
-
-    println!("Backend {}, median of {rounds} transactions\n", Backend::active());
-    println!("| Set | Message, bytes | Gas | Time, µs | Mgas/s |\n|---|--:|--:|--:|--:|");
-    for (precompile, len, inputs, mut seconds) in rows {
+    for (precompile, gas, _, mut seconds) in rows {
         let timed = &mut seconds[warm_up..];
         timed.sort_by(f64::total_cmp);
         let micros = timed[rounds / 2] * 1e6;
-        let gas = precompile.cost(inputs[0].len()).unwrap();
         println!("| {} | {len} | {gas} | {micros:.1} | {:.0} |", precompile.set, gas as f64 / micros);
     }
 }
