@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use super::portable::Portable;
 #[cfg(x86_64_backends)]
-use super::x86_64::Avx2;
+use super::x86_64::{Avx2, Avx512};
 use crate::Error;
 
 /// A set of kernels that this CPU can run. All backends give the same bytes.
@@ -28,6 +28,8 @@ pub(crate) enum Token {
     Portable(Portable),
     #[cfg(x86_64_backends)]
     Avx2(Avx2),
+    #[cfg(x86_64_backends)]
+    Avx512(Avx512),
 }
 
 /// Evaluates `$body` with `$kernels` bound to the backend's implementation of `Kernels`.
@@ -37,6 +39,8 @@ macro_rules! dispatch {
             $crate::backend::Token::Portable($kernels) => $body,
             #[cfg(x86_64_backends)]
             $crate::backend::Token::Avx2($kernels) => $body,
+            #[cfg(x86_64_backends)]
+            $crate::backend::Token::Avx512($kernels) => $body,
         }
     };
 }
@@ -61,6 +65,8 @@ impl Backend {
             Some(Token::Portable(Portable)),
             #[cfg(x86_64_backends)]
             Avx2::detect().map(Token::Avx2),
+            #[cfg(x86_64_backends)]
+            Avx512::detect().map(Token::Avx512),
         ];
         detected.into_iter().flatten().map(Self)
     }
@@ -76,6 +82,8 @@ impl Backend {
             Token::Portable(_) => 0,
             #[cfg(x86_64_backends)]
             Token::Avx2(_) => 1,
+            #[cfg(x86_64_backends)]
+            Token::Avx512(_) => 2,
         }
     }
 

@@ -35,6 +35,16 @@ impl Eta {
         }
     }
 
+    /// CoeffFromHalfByte (Algorithm 15): the first draw that it discards, and its value for the
+    /// others. The table is for a shuffle within a register, so that no address depends on a draw.
+    #[cfg(x86_64_backends)]
+    pub(super) const fn half_byte_table(self) -> (i8, &'static [i8; 16]) {
+        match self {
+            Self::Two => (15, &[2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 0]),
+            Self::Four => (9, &[4, 3, 2, 1, 0, -1, -2, -3, -4, 0, 0, 0, 0, 0, 0, 0]),
+        }
+    }
+
     /// How many values in [−η, η] can be added up in an `i8`.
     pub(super) const fn terms_per_byte(self) -> usize {
         match self {

@@ -26,7 +26,16 @@ macro_rules! on_every_backend {
             #[test]
             fn avx2() {
                 if $crate::backend::x86_64::Avx2::variants().map(super::$name).count() == 0 {
-                    $crate::testing::report_skipped("avx2", stringify!($name));
+                    $crate::testing::report_skipped("avx2");
+                }
+            }
+
+            #[cfg(x86_64_backends)]
+            #[test]
+            fn avx512() {
+                match $crate::backend::x86_64::Avx512::detect() {
+                    Some(kernels) => super::$name(kernels),
+                    None => $crate::testing::report_skipped("avx512"),
                 }
             }
         }
@@ -36,9 +45,14 @@ pub(crate) use on_every_backend;
 
 /// Writes past the test harness's capture, so that the skip is seen.
 #[cfg(x86_64_backends)]
-pub(crate) fn report_skipped(backend: &str, test: &str) {
+pub(crate) fn report_skipped(backend: &'static str) {
     use std::io::Write;
-    writeln!(std::io::stderr(), "skipped {test}: this CPU cannot run {backend}").unwrap();
+    static REPORTED: std::sync::Mutex<Vec<&str>> = std::sync::Mutex::new(Vec::new());
+    let mut reported = REPORTED.lock().unwrap();
+    if !reported.contains(&backend) {
+        reported.push(backend);
+        writeln!(std::io::stderr(), "skipping the {backend} backend: it is not available here").unwrap();
+    }
 }
 
 /// A reproducible stream of test input.

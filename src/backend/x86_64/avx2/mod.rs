@@ -1,19 +1,19 @@
 //! The AVX2 backend. It also uses BMI1, BMI2 and POPCNT, which every CPU since Haswell has.
 
 pub(super) mod keccak;
-mod multiply;
 mod ntt;
 mod pack;
-mod round;
 mod sample;
-mod sparse;
 mod vector;
 
 #[cfg(not(asm_kernels))]
 use self::keccak::permute_four;
 #[cfg(asm_kernels)]
 use super::asm::{self, permute_four};
+use super::forward;
 use super::model::Core;
+use super::shared::shared_kernels;
+use super::simd::Ymm;
 use crate::backend::kernels::Interleaved;
 use crate::backend::{
     Challenge, Eta, Gamma1, Gamma2, Hint, HintBytes, Kernels, NttPoly, Poly, SmallPoly, State, T0_BYTES,
@@ -40,18 +40,6 @@ impl Avx2 {
     pub(crate) fn variants() -> impl Iterator<Item = Self> {
         Self::detect().into_iter().flat_map(|_| Core::ALL).map(|core| Self { core })
     }
-}
-
-/// Implements each method as a call of the named kernel with the same arguments.
-macro_rules! forward {
-    ($($method:ident($($argument:ident: $type:ty),*) $(-> $output:ty)? = $kernel:path;)*) => {$(
-        #[inline]
-        fn $method(self, $($argument: $type),*) $(-> $output)? {
-            // SAFETY: the kernel is a safe function apart from its target features, and `self`
-            // exists only if `detect` found them all.
-            unsafe { $kernel($($argument),*) }
-        }
-    )*};
 }
 
 impl Kernels for Avx2 {
@@ -85,20 +73,7 @@ impl Kernels for Avx2 {
             = sample::secret;
         ntt(f: &Poly, out: &mut NttPoly) = ntt::forward;
         inner_product(row: &[NttPoly], vector: &[NttPoly], out: &mut Poly) = ntt::inner_product;
-        add_challenge_product(eta: Eta, y: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32 = sparse::add_product;
-        sub_challenge_product(eta: Eta, gamma2: Gamma2, w: &mut Poly, c: &Challenge, s: &SmallPoly) -> i32
-            = sparse::sub_product;
-        t0_product(c: &Challenge, t0: &T0Poly, out: &mut Poly) = sparse::t0_product;
-        norm(f: &Poly) -> i32 = round::norm;
-        power2round(t: &mut Poly, s: &SmallPoly, t1: &mut [u8; T1_BYTES], t0: &mut T0Poly) = round::power2round;
-        high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]) = round::high_bits;
-        make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint = round::make_hint;
-        use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]) = round::use_hint;
-        pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]) = pack::pack_mask;
-        unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly) = pack::unpack_mask;
-        pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) = pack::pack_secret;
-        unpack_secret(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 = pack::unpack_secret;
-        pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]) = pack::pack_t0;
-        unpack_t1(bytes: &[u8; T1_BYTES], t1: &mut Poly) = pack::unpack_t1;
     }
+
+    shared_kernels!(Ymm, "avx2");
 }

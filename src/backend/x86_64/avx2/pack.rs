@@ -2,11 +2,12 @@
 
 use core::arch::x86_64::*;
 
-use super::vector::{
-    Vector, halves, largest, load, load_half, load_widened, order_packed_bytes, splat, store, store_half,
-    store_word,
-};
-use crate::backend::{D, Eta, Gamma1, Gamma2, N, Poly, SmallPoly, T0_BYTES, T0Poly, T1_BYTES};
+use super::vector::{Vector, halves, load, load_half, splat, store, store_half, store_word};
+use crate::backend::x86_64::shared::pack::impl_bit_fields;
+use crate::backend::x86_64::simd::Ymm;
+use crate::backend::{Gamma2, N};
+
+impl_bit_fields!(Ymm);
 
 const GROUPS: usize = N / 8;
 /// A shuffle index that gives a zero byte.
@@ -45,7 +46,7 @@ impl Packing {
 /// Packs `fields(0)`, `fields(8)`, … `fields(248)`, whose lanes are in [0, 2^BITS).
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn pack<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> Vector) {
+fn pack<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> Vector) {
     let Packing { shifts, shuffles } = const { &Packing::new(BITS) };
     let gap = 32 - BITS as i64;
     let pack_group = |group: usize, out: &mut [u8]| {
@@ -101,12 +102,12 @@ impl Unpacking {
     }
 }
 
-/// The fields of one group.
+/// The fields of the group that starts at coefficient `at`.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn unpack_group<const BITS: usize>(bytes: &[u8], group: usize) -> Vector {
+fn unpack<const BITS: usize>(bytes: &[u8], at: usize) -> Vector {
     let Unpacking { high_start, shuffle, shifts } = const { &Unpacking::new(BITS) };
-    let start = BITS * group;
+    let start = BITS * (at / 8);
     let gathered = if BITS > 16 {
         let loaded = _mm256_set_m128i(load_half(bytes, start + high_start), load_half(bytes, start));
         _mm256_shuffle_epi8(loaded, load(shuffle, 0))
@@ -119,87 +120,10 @@ fn unpack_group<const BITS: usize>(bytes: &[u8], group: usize) -> Vector {
     _mm256_and_si256(_mm256_srlv_epi32(gathered, load(shifts, 0)), splat((1 << BITS) - 1))
 }
 
-#[target_feature(enable = "avx2")]
-#[inline]
-fn unpack<const BITS: usize>(bytes: &[u8], out: &mut Poly, coefficients: impl Fn(Vector) -> Vector) {
-    let bytes = &bytes[..GROUPS * BITS];
-    for group in 0..GROUPS {
-        store(&mut out.0, 8 * group, coefficients(unpack_group::<BITS>(bytes, group)));
-    }
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]) {
-    debug_assert!(z.lies_in(1 - gamma1.value()..gamma1.value() + 1));
-    let fields = |at: usize| _mm256_sub_epi32(splat(gamma1.value()), load(&z.0, at));
-    match gamma1 {
-        Gamma1::Pow17 => pack::<18>(bytes, fields),
-        Gamma1::Pow19 => pack::<20>(bytes, fields),
-    }
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly) {
-    let coefficients = |fields: Vector| _mm256_sub_epi32(splat(gamma1.value()), fields);
-    match gamma1 {
-        Gamma1::Pow17 => unpack::<18>(bytes, y, coefficients),
-        Gamma1::Pow19 => unpack::<20>(bytes, y, coefficients),
-    }
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) {
-    let fields = |at: usize| _mm256_sub_epi32(splat(eta.value()), load_widened(&s.0, at));
-    match eta {
-        Eta::Two => pack::<3>(bytes, fields),
-        Eta::Four => pack::<4>(bytes, fields),
-    }
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn unpack_secret(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 {
-    match eta {
-        Eta::Two => unpack_small::<3>(eta, bytes, s),
-        Eta::Four => unpack_small::<4>(eta, bytes, s),
-    }
-}
-
-#[target_feature(enable = "avx2")]
-#[inline]
-fn unpack_small<const BITS: usize>(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32 {
-    let bytes = &bytes[..GROUPS * BITS];
-    let mut norms = splat(0);
-    for i in 0..N / 32 {
-        let fields = |group: usize| unpack_group::<BITS>(bytes, 4 * i + group);
-        let packed = _mm256_packus_epi16(
-            _mm256_packus_epi32(fields(0), fields(1)),
-            _mm256_packus_epi32(fields(2), fields(3)),
-        );
-        let coefficients = _mm256_sub_epi8(_mm256_set1_epi8(eta as i8), order_packed_bytes(packed));
-        store(&mut s.0, 32 * i, coefficients);
-        norms = _mm256_max_epu8(norms, _mm256_abs_epi8(coefficients));
-    }
-    // Bring each lane's largest byte to its top.
-    let norms = _mm256_max_epu8(norms, _mm256_slli_epi32::<8>(norms));
-    largest(_mm256_srli_epi32::<24>(_mm256_max_epu8(norms, _mm256_slli_epi32::<16>(norms))))
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]) {
-    pack::<13>(bytes, |at| {
-        _mm256_sub_epi32(splat(1 << (D - 1)), _mm256_cvtepi16_epi32(load_half(&t0.0, at)))
-    });
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn unpack_t1(bytes: &[u8; T1_BYTES], t1: &mut Poly) {
-    unpack::<10>(bytes, t1, |fields| _mm256_slli_epi32::<{ D as i32 }>(fields));
-}
-
 /// w1Encode of `w1(0)`, `w1(32)`, … `w1(224)`, which are 32 bytes each.
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn pack_w1(gamma2: Gamma2, bytes: &mut [u8], w1: impl Fn(usize) -> Vector) {
+fn pack_w1(gamma2: Gamma2, bytes: &mut [u8], w1: impl Fn(usize) -> Vector) {
     match gamma2 {
         Gamma2::Over32 => {
             let bytes = &mut bytes[..Gamma2::Over32.packed_len()];

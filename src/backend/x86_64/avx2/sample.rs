@@ -100,11 +100,7 @@ pub(super) fn secret(
     s: &mut SmallPoly,
     mut filled: usize,
 ) -> usize {
-    // CoeffFromHalfByte (Algorithm 15) as a table in a register, so no address depends on a draw.
-    let (limit, coefficients): (i8, &[i8; 16]) = match eta {
-        Eta::Two => (15, &[2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 0]),
-        Eta::Four => (9, &[4, 3, 2, 1, 0, -1, -2, -3, -4, 0, 0, 0, 0, 0, 0, 0]),
-    };
+    let (limit, coefficients) = eta.half_byte_table();
     for i in 0..SHAKE256_WORDS {
         if filled >= N {
             break;

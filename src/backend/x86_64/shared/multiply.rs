@@ -8,11 +8,9 @@
 //! The 2¹⁵ leaves each product off by a known [`offset`]. The transforms are linear, so they
 //! cancel all offsets with one addition at the end.
 
-use core::arch::x86_64::*;
-
-use super::vector::{Vector, load, splat};
 use crate::backend::Q;
 use crate::backend::field::{centered, product};
+use crate::backend::x86_64::simd::Simd;
 
 const BASE: i32 = -1023;
 const SHIFTED_BASE: i32 = product(BASE, 1 << 16);
@@ -28,16 +26,16 @@ pub(super) const BOUND: i64 = {
 /// One constant per lane. A lane of each array holds that part of w and of 2¹⁶·w.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Factors {
-    high: [i32; 8],
-    low: [i32; 8],
+pub(crate) struct Factors<const LANES: usize> {
+    high: [i32; LANES],
+    low: [i32; LANES],
 }
 
-impl Factors {
-    pub(super) const fn new(constants: [i32; 8]) -> Self {
-        let mut factors = Self { high: [0; 8], low: [0; 8] };
+impl<const LANES: usize> Factors<LANES> {
+    pub(crate) const fn new(constants: [i32; LANES]) -> Self {
+        let mut factors = Self { high: [0; LANES], low: [0; LANES] };
         let mut lane = 0;
-        while lane < 8 {
+        while lane < LANES {
             let (high, low) = split(centered(constants[lane] as i64));
             let (shifted_high, shifted_low) = split(product(constants[lane], 1 << 16));
             factors.high[lane] = pair(high, shifted_high);
@@ -66,12 +64,10 @@ pub(super) const fn offset(w: i32) -> i32 {
 }
 
 /// a·w + offset(w) mod q, for any a, at most [`BOUND`] in magnitude.
-#[target_feature(enable = "avx2")]
-#[inline]
-pub(super) fn multiply(a: Vector, w: &Factors) -> Vector {
-    let digits = _mm256_xor_si256(a, splat(1 << 15));
-    let high = _mm256_madd_epi16(digits, load(&w.high, 0));
-    let low = _mm256_madd_epi16(digits, load(&w.low, 0));
-    let high_digits = _mm256_xor_si256(high, splat(1 << 15));
-    _mm256_add_epi32(_mm256_madd_epi16(high_digits, splat(const { pair(BASE, SHIFTED_BASE) })), low)
+#[inline(always)]
+pub(super) fn multiply<S: Simd, const LANES: usize>(v: S, a: S::V, w: &Factors<LANES>) -> S::V {
+    const { assert!(LANES == S::LANES) };
+    let digits = v.xor(a, v.splat(1 << 15));
+    let (high, low) = (v.dot(digits, v.load(&w.high, 0)), v.dot(digits, v.load(&w.low, 0)));
+    v.add_dot(low, v.xor(high, v.splat(1 << 15)), v.splat(const { pair(BASE, SHIFTED_BASE) }))
 }

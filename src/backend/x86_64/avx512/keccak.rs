@@ -1,0 +1,22 @@
+//! Keccak-f\[1600\] on eight states. They fit in the registers, rotations are one instruction, and
+//! the compiler merges the logic into `vpternlogq`.
+
+use core::arch::x86_64::*;
+
+use crate::backend::kernels::Interleaved;
+use crate::backend::x86_64::keccak::permutation;
+use crate::backend::x86_64::simd::{Simd, Zmm};
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn permute_eight(states: &mut Interleaved<8>) {
+    let v = Zmm::new();
+    let splat = |word: u64| _mm512_set1_epi64(word.cast_signed());
+    let mut words = [splat(0); 25];
+    for (word, lanes) in words.iter_mut().zip(&states.0) {
+        *word = v.load(lanes, 0);
+    }
+    permutation!(&mut words, _mm512_xor_si512, _mm512_andnot_si512, _mm512_rol_epi64, splat);
+    for (word, lanes) in words.iter().zip(&mut states.0) {
+        v.store(lanes, 0, *word);
+    }
+}

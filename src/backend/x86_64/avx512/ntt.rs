@@ -1,0 +1,133 @@
+//! The transforms, with the whole polynomial in sixteen registers.
+//!
+//! From `len` 8 down, each pair of vectors is permuted so that partners share a lane: the first
+//! vector takes the coefficients that [`lanes`] lists, and the second those `len` further on.
+
+use core::arch::x86_64::*;
+
+use crate::backend::x86_64::shared::multiply::Factors;
+use crate::backend::x86_64::shared::transform::{
+    Direction, correction, finish_inverse, forward_layer, inverse_layer, layer, lower, scale_sums,
+    sum_of_products,
+};
+use crate::backend::x86_64::simd::{Simd, Zmm};
+use crate::backend::{N, NttPoly, Poly, Q};
+
+const fn lanes(len: usize) -> [usize; 16] {
+    let mut lanes = [0; 16];
+    let mut lane = 0;
+    while lane < 16 {
+        lanes[lane] = match len {
+            // The order that `sum_of_products` leaves.
+            1 => lane / 4 * 4 + lane % 2 * 2 + lane / 2 % 2 * 16,
+            _ => lower(lane, len),
+        };
+        lane += 1;
+    }
+    lanes
+}
+
+/// The indices that take a pair of vectors from the order for one `len` to that for another.
+const fn permutation(from: usize, to: usize) -> [[i32; 16]; 2] {
+    let mut place_of = [0; 32];
+    let mut indices = [[0; 16]; 2];
+    let mut i = 0;
+    while i < 32 {
+        place_of[lanes(from)[i % 16] + i / 16 * from] = i as i32;
+        i += 1;
+    }
+    while i > 0 {
+        i -= 1;
+        indices[i / 16][i % 16] = place_of[lanes(to)[i % 16] + i / 16 * to];
+    }
+    indices
+}
+
+struct Tables {
+    /// `len` 128 down to 1.
+    layers: [[Factors<16>; 8]; 8],
+    correction: Poly,
+}
+
+impl Tables {
+    const fn new(direction: Direction) -> Self {
+        let mut layers = [[Factors::new([0; 16]); 8]; 8];
+        let mut i = 0;
+        while i < 8 {
+            layers[i] = layer(direction, 128 >> i, lanes(128 >> i), 0, 16);
+            i += 1;
+        }
+        Self { layers, correction: correction(direction) }
+    }
+}
+
+static FORWARD: Tables = Tables::new(Direction::Forward);
+static INVERSE: Tables = Tables::new(Direction::Inverse);
+
+type Sixteen = [__m512i; 16];
+
+#[inline(always)]
+fn load_all(v: Zmm, f: &[i32; N]) -> Sixteen {
+    let mut w = [v.splat(0); 16];
+    for (i, w) in w.iter_mut().enumerate() {
+        *w = v.load(f, 16 * i);
+    }
+    w
+}
+
+#[inline(always)]
+fn reorder<const FROM: usize, const TO: usize>(v: Zmm, w: &mut Sixteen) {
+    let [first, second] = const { &permutation(FROM, TO) };
+    let (first, second) = (v.load(first, 0), v.load(second, 0));
+    for [a, b] in w.as_chunks_mut().0 {
+        // SAFETY: `v` proves AVX-512F.
+        (*a, *b) =
+            unsafe { (_mm512_permutex2var_epi32(*a, first, *b), _mm512_permutex2var_epi32(*a, second, *b)) };
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn forward(f: &Poly, out: &mut NttPoly) {
+    debug_assert!(f.lies_in(1 - Q..Q));
+    let (v, Tables { layers, correction }) = (Zmm::new(), &FORWARD);
+    let w = &mut load_all(v, &f.0);
+    forward_layer::<8, _, _>(v, w, &layers[0]);
+    forward_layer::<4, _, _>(v, w, &layers[1]);
+    forward_layer::<2, _, _>(v, w, &layers[2]);
+    forward_layer::<1, _, _>(v, w, &layers[3]);
+    reorder::<16, 8>(v, w);
+    forward_layer::<1, _, _>(v, w, &layers[4]);
+    reorder::<8, 4>(v, w);
+    forward_layer::<1, _, _>(v, w, &layers[5]);
+    reorder::<4, 2>(v, w);
+    forward_layer::<1, _, _>(v, w, &layers[6]);
+    reorder::<2, 1>(v, w);
+    forward_layer::<1, _, _>(v, w, &layers[7]);
+    reorder::<1, 16>(v, w);
+    for (i, &w) in w.iter().enumerate() {
+        v.store(&mut out.0, 16 * i, v.add(w, v.load(&correction.0, 16 * i)));
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn inner_product(row: &[NttPoly], vector: &[NttPoly], out: &mut Poly) {
+    let (v, Tables { layers, correction }) = (Zmm::new(), &INVERSE);
+    sum_of_products(v, row, vector, out);
+    let w = &mut load_all(v, &out.0);
+    inverse_layer::<1, _, _>(v, w, &layers[7]);
+    reorder::<1, 2>(v, w);
+    inverse_layer::<1, _, _>(v, w, &layers[6]);
+    reorder::<2, 4>(v, w);
+    inverse_layer::<1, _, _>(v, w, &layers[5]);
+    reorder::<4, 8>(v, w);
+    inverse_layer::<1, _, _>(v, w, &layers[4]);
+    scale_sums::<16, _>(v, w);
+    reorder::<8, 16>(v, w);
+    inverse_layer::<1, _, _>(v, w, &layers[3]);
+    inverse_layer::<2, _, _>(v, w, &layers[2]);
+    inverse_layer::<4, _, _>(v, w, &layers[1]);
+    inverse_layer::<8, _, _>(v, w, &layers[0]);
+    for (i, &w) in w.iter().enumerate() {
+        v.store(&mut out.0, 16 * i, finish_inverse(v, w, v.load(&correction.0, 16 * i)));
+    }
+}

@@ -1,0 +1,207 @@
+//! The instructions that AVX2 and AVX-512 have in common, so that a kernel which differs only in
+//! width is written once, in `shared/`.
+//!
+//! Code that is generic over [`Simd`] has no target features of its own. It must be
+//! `#[inline(always)]`, closures included, so that it ends up inside a function that has them.
+
+use core::arch::asm;
+use core::arch::x86_64::*;
+
+/// An integer type: it has no padding, and any bits are a value of it.
+pub(crate) trait Integer: Copy {
+    /// How many fill eight bytes.
+    const PER_WORD: usize = 8 / size_of::<Self>();
+}
+impl Integer for u8 {}
+impl Integer for i8 {}
+impl Integer for i16 {}
+impl Integer for i32 {}
+impl Integer for u64 {}
+
+/// Proof of AVX2: safe code can make one only inside a function with that target feature.
+#[derive(Clone, Copy)]
+pub(crate) struct Ymm(());
+
+/// The same for AVX-512 with BW, VBMI and VNNI.
+#[derive(Clone, Copy)]
+pub(crate) struct Zmm(());
+
+impl Ymm {
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self(())
+    }
+}
+
+impl Zmm {
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self(())
+    }
+}
+
+/// Declares the trait and both implementations from one table: signature, AVX2, AVX-512.
+macro_rules! instructions {
+    ($($(#[$doc:meta])* $name:ident$(<$t:ident>)?($($argument:ident: $type:ty),*) -> $output:ty = $ymm:expr, $zmm:expr;)*) => {
+        /// Operations work on 32-bit lanes unless their name gives another width.
+        pub(crate) trait Simd: Copy {
+            type V: Copy;
+            /// 32-bit lanes in a vector.
+            const LANES: usize = size_of::<Self::V>() / 4;
+            $($(#[$doc])* fn $name$(<$t: Integer>)?(self, $($argument: $type),*) -> $output;)*
+        }
+
+        instructions!(@impl Ymm, __m256i, $($name$(<$t>)?($($argument: $type),*) -> $output = $ymm;)*);
+        instructions!(@impl Zmm, __m512i, $($name$(<$t>)?($($argument: $type),*) -> $output = $zmm;)*);
+    };
+    (@impl $token:ty, $vector:ty, $($name:ident$(<$t:ident>)?($($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {
+        impl Simd for $token {
+            type V = $vector;
+            $(
+                #[inline(always)]
+                fn $name$(<$t: Integer>)?(self, $($argument: $type),*) -> $output {
+                    // SAFETY: `self` proves the features. Each load and store is unaligned, and
+                    // covers a slice of integers that was cut to its exact size.
+                    unsafe { $body }
+                }
+            )*
+        }
+    };
+}
+
+/// A pointer to `words` · 8 bytes from `data[at]` on, bounds checked.
+#[inline(always)]
+fn source<T: Integer, V>(data: &[T], at: usize, words: usize) -> *const V {
+    data[at..][..words * T::PER_WORD].as_ptr().cast()
+}
+
+#[inline(always)]
+fn target<T: Integer, V>(data: &mut [T], at: usize, words: usize) -> *mut V {
+    data[at..][..words * T::PER_WORD].as_mut_ptr().cast()
+}
+
+instructions! {
+    load<T>(data: &[T], at: usize) -> Self::V
+        = _mm256_loadu_si256(source(data, at, 4)), _mm512_loadu_si512(source(data, at, 8));
+    store<T>(data: &mut [T], at: usize, a: Self::V) -> ()
+        = _mm256_storeu_si256(target(data, at, 4), a), _mm512_storeu_si512(target(data, at, 8), a);
+    /// One byte to each lane.
+    load_8(data: &[i8], at: usize) -> Self::V
+        = _mm256_cvtepi8_epi32(_mm_loadl_epi64(source(data, at, 1))),
+          _mm512_cvtepi8_epi32(_mm_loadu_si128(source(data, at, 2)));
+    /// One 16-bit value to each lane.
+    load_16(data: &[i16], at: usize) -> Self::V
+        = _mm256_cvtepi16_epi32(_mm_loadu_si128(source(data, at, 2))),
+          _mm512_cvtepi16_epi32(_mm256_loadu_si256(source(data, at, 4)));
+
+    splat(x: i32) -> Self::V = _mm256_set1_epi32(x), _mm512_set1_epi32(x);
+    splat_16(x: i16) -> Self::V = _mm256_set1_epi16(x), _mm512_set1_epi16(x);
+    splat_8(x: i8) -> Self::V = _mm256_set1_epi8(x), _mm512_set1_epi8(x);
+
+    and(a: Self::V, b: Self::V) -> Self::V = _mm256_and_si256(a, b), _mm512_and_si512(a, b);
+    xor(a: Self::V, b: Self::V) -> Self::V = _mm256_xor_si256(a, b), _mm512_xor_si512(a, b);
+    add(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi32(a, b), _mm512_add_epi32(a, b);
+    sub(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi32(a, b), _mm512_sub_epi32(a, b);
+    add_8(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi8(a, b), _mm512_add_epi8(a, b);
+    sub_8(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi8(a, b), _mm512_sub_epi8(a, b);
+    add_16(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi16(a, b), _mm512_add_epi16(a, b);
+    sub_16(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi16(a, b), _mm512_sub_epi16(a, b);
+    add_64(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi64(a, b), _mm512_add_epi64(a, b);
+    sub_64(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi64(a, b), _mm512_sub_epi64(a, b);
+    abs(a: Self::V) -> Self::V = _mm256_abs_epi32(a), _mm512_abs_epi32(a);
+    max(a: Self::V, b: Self::V) -> Self::V = _mm256_max_epi32(a, b), _mm512_max_epi32(a, b);
+    min_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epu32(a, b), _mm512_min_epu32(a, b);
+    min_unsigned_8(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epu8(a, b), _mm512_min_epu8(a, b);
+    max_unsigned_8(a: Self::V, b: Self::V) -> Self::V = _mm256_max_epu8(a, b), _mm512_max_epu8(a, b);
+    /// The largest lane.
+    largest(a: Self::V) -> i32 = largest_of_eight(a), _mm512_reduce_max_epi32(a);
+    /// −1 where the lanes are equal, and 0 elsewhere.
+    equal(a: Self::V, b: Self::V) -> Self::V
+        = _mm256_cmpeq_epi32(a, b), _mm512_maskz_set1_epi32(_mm512_cmpeq_epi32_mask(a, b), -1);
+    /// A bit for each byte that is not zero.
+    nonzero_8(a: Self::V) -> u64
+        = (!_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()))).cast_unsigned().into(),
+          _mm512_test_epi8_mask(a, a);
+
+    shift_left(a: Self::V, bits: i32) -> Self::V
+        = _mm256_sll_epi32(a, _mm_cvtsi32_si128(bits)), _mm512_sll_epi32(a, _mm_cvtsi32_si128(bits));
+    shift_right_unsigned(a: Self::V, bits: i32) -> Self::V
+        = _mm256_srl_epi32(a, _mm_cvtsi32_si128(bits)), _mm512_srl_epi32(a, _mm_cvtsi32_si128(bits));
+    shift_left_16(a: Self::V, bits: i32) -> Self::V
+        = _mm256_sll_epi16(a, _mm_cvtsi32_si128(bits)), _mm512_sll_epi16(a, _mm_cvtsi32_si128(bits));
+    shift_right_16(a: Self::V, bits: i32) -> Self::V
+        = _mm256_sra_epi16(a, _mm_cvtsi32_si128(bits)), _mm512_sra_epi16(a, _mm_cvtsi32_si128(bits));
+
+    multiply_low(a: Self::V, b: Self::V) -> Self::V = _mm256_mullo_epi32(a, b), _mm512_mullo_epi32(a, b);
+    /// The 64-bit products of the even lanes.
+    multiply_even(a: Self::V, b: Self::V) -> Self::V = _mm256_mul_epi32(a, b), _mm512_mul_epi32(a, b);
+    multiply_even_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_mul_epu32(a, b), _mm512_mul_epu32(a, b);
+    multiply_high_unsigned_16(a: Self::V, b: Self::V) -> Self::V = vpmulhuw_256(a, b), vpmulhuw_512(a, b);
+    /// In each lane, the sum of the products of the signed 16-bit halves.
+    dot(a: Self::V, b: Self::V) -> Self::V = _mm256_madd_epi16(a, b), _mm512_madd_epi16(a, b);
+    add_dot(sum: Self::V, a: Self::V, b: Self::V) -> Self::V
+        = _mm256_add_epi32(_mm256_madd_epi16(a, b), sum), _mm512_dpwssd_epi32(sum, a, b);
+
+    // The rest work within each 128 bits, as the instructions do, except for the three `order`s.
+
+    /// Copies each odd lane to the even lane below it.
+    odd_lanes(a: Self::V) -> Self::V
+        = _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(a))),
+          _mm512_castps_si512(_mm512_movehdup_ps(_mm512_castsi512_ps(a)));
+    /// The two odd lanes of `a`, then those of `b`.
+    odd_lanes_of_both(a: Self::V, b: Self::V) -> Self::V
+        = _mm256_castps_si256(_mm256_shuffle_ps::<0xdd>(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b))),
+          _mm512_castps_si512(_mm512_shuffle_ps::<0xdd>(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
+    look_up_8(table: Self::V, indices: Self::V) -> Self::V
+        = _mm256_shuffle_epi8(table, indices), _mm512_shuffle_epi8(table, indices);
+    interleave_16(a: Self::V, b: Self::V) -> [Self::V; 2]
+        = [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
+          [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
+    narrow(a: Self::V, b: Self::V) -> Self::V = _mm256_packs_epi32(a, b), _mm512_packs_epi32(a, b);
+    narrow_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi32(a, b), _mm512_packus_epi32(a, b);
+    narrow_unsigned_16(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi16(a, b), _mm512_packus_epi16(a, b);
+    /// Restores the order of values that were narrowed once.
+    order_narrowed(a: Self::V) -> Self::V
+        = _mm256_permute4x64_epi64::<0b11_01_10_00>(a),
+          _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), a);
+    /// Restores the order of values that were narrowed twice.
+    order_narrowed_twice(a: Self::V) -> Self::V
+        = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)),
+          _mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), a);
+    /// Restores the order of values that were interleaved.
+    order_interleaved(a: Self::V, b: Self::V) -> [Self::V; 2]
+        = [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)],
+          [_mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), b),
+           _mm512_permutex2var_epi64(a, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), b)];
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn largest_of_eight(a: __m256i) -> i32 {
+    let four = _mm_max_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
+    let two = _mm_max_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four));
+    _mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32::<0b01>(two)))
+}
+
+/// LLVM takes the intrinsic apart into 32-bit multiplications when an operand is constant in a loop.
+macro_rules! vpmulhuw {
+    ($name:ident, $feature:literal, $vector:ty, $class:ident) => {
+        #[target_feature(enable = $feature)]
+        #[inline]
+        fn $name(a: $vector, b: $vector) -> $vector {
+            let product: $vector;
+            // SAFETY: one instruction of the enabled feature, on registers.
+            unsafe {
+                asm!(
+                    "vpmulhuw {}, {}, {}", lateout($class) product, in($class) a, in($class) b,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            product
+        }
+    };
+}
+vpmulhuw!(vpmulhuw_256, "avx2", __m256i, ymm_reg);
+vpmulhuw!(vpmulhuw_512, "avx512bw", __m512i, zmm_reg);
