@@ -89,7 +89,8 @@ def functions(binary: Path) -> Iterator[tuple[str, list[Instruction]]]:
 def readable(symbol: str) -> str:
     for escape, text in {"$LT$": "<", "$GT$": ">", "$u20$": " ", "$u7b$": "{", "$u7d$": "}", "$C$": ",", "..": "::"}.items():
         symbol = symbol.replace(escape, text)
-    return re.sub(r"::h[0-9a-f]{16}.*|mldsa_simd::(backend::(x86_64::)?)?|^_", "", symbol)
+    name = re.sub(r"::h[0-9a-f]{16}.*|mldsa_simd::(backend::(x86_64::)?)?|^_", "", symbol)
+    return re.sub(r"^<(\w+)::\w+ as kernels::Kernels>::(\w+)::kernel$", r"\1::\2", name)
 
 
 def bodies(function: str, code: list[Instruction]) -> Iterator[Body]:

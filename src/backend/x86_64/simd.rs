@@ -96,6 +96,9 @@ instructions! {
         = _mm256_cvtepi16_epi32(_mm_loadu_si128(source(data, at, 2))),
           _mm512_cvtepi16_epi32(_mm256_loadu_si256(source(data, at, 4)));
 
+    /// Emits nothing, but the compiler keeps these in the order of the source.
+    in_order(a: Self::V) -> Self::V = in_order_256(a), in_order_512(a);
+
     splat(x: i32) -> Self::V = _mm256_set1_epi32(x), _mm512_set1_epi32(x);
     splat_16(x: i16) -> Self::V = _mm256_set1_epi16(x), _mm512_set1_epi16(x);
     splat_8(x: i8) -> Self::V = _mm256_set1_epi8(x), _mm512_set1_epi8(x);
@@ -185,12 +188,13 @@ fn largest_of_eight(a: __m256i) -> i32 {
     _mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32::<0b01>(two)))
 }
 
-/// LLVM takes the intrinsic apart into 32-bit multiplications when an operand is constant in a loop.
-macro_rules! vpmulhuw {
-    ($name:ident, $feature:literal, $vector:ty, $class:ident) => {
+/// Two operations that have to be hidden from LLVM. It takes the intrinsic for `vpmulhuw` apart into
+/// 32-bit multiplications when an operand is constant in a loop.
+macro_rules! opaque {
+    ($vpmulhuw:ident, $in_order:ident, $feature:literal, $vector:ty, $class:ident) => {
         #[target_feature(enable = $feature)]
         #[inline]
-        fn $name(a: $vector, b: $vector) -> $vector {
+        fn $vpmulhuw(a: $vector, b: $vector) -> $vector {
             let product: $vector;
             // SAFETY: one instruction of the enabled feature, on registers.
             unsafe {
@@ -201,7 +205,15 @@ macro_rules! vpmulhuw {
             }
             product
         }
+
+        #[target_feature(enable = $feature)]
+        #[inline]
+        fn $in_order(mut a: $vector) -> $vector {
+            // SAFETY: a comment.
+            unsafe { asm!("/* {} */", inout($class) a, options(nomem, nostack, preserves_flags)) };
+            a
+        }
     };
 }
-vpmulhuw!(vpmulhuw_256, "avx2", __m256i, ymm_reg);
-vpmulhuw!(vpmulhuw_512, "avx512bw", __m512i, zmm_reg);
+opaque!(vpmulhuw_256, in_order_256, "avx2", __m256i, ymm_reg);
+opaque!(vpmulhuw_512, in_order_512, "avx512bw", __m512i, zmm_reg);

@@ -69,5 +69,7 @@ pub(super) fn multiply<S: Simd, const LANES: usize>(v: S, a: S::V, w: &Factors<L
     const { assert!(LANES == S::LANES) };
     let digits = v.xor(a, v.splat(1 << 15));
     let (high, low) = (v.dot(digits, v.load(&w.high, 0)), v.dot(digits, v.load(&w.low, 0)));
-    v.add_dot(low, v.xor(high, v.splat(1 << 15)), v.splat(const { pair(BASE, SHIFTED_BASE) }))
+    let product = v.add_dot(low, v.xor(high, v.splat(1 << 15)), v.splat(const { pair(BASE, SHIFTED_BASE) }));
+    // Left alone, the compiler follows one chain of products through the layers, and the CPU stalls.
+    v.in_order(product)
 }
