@@ -20,6 +20,9 @@ impl<P: ParameterSet> SigningKey<P> {
     /// [`sign`](Self::sign) for each `(message, context)`, with the results in the same order. It
     /// is faster than single calls, and one item's error does not affect another.
     ///
+    /// With the `rayon` feature, this and the other batch calls use the current thread pool. Rayon
+    /// panics if it cannot start its global pool; to get an error instead, build the pool first.
+    ///
     /// ```
     /// use mldsa_simd::{MlDsa65, SigningKey};
     ///

@@ -1,4 +1,5 @@
-//! ML-DSA (FIPS 204) signatures, with hand-written AVX2 chosen at run time and a portable fallback.
+//! ML-DSA (FIPS 204) signatures, with hand-written AVX2 and AVX-512 chosen at run time and a
+//! portable fallback.
 //!
 //! ```
 //! use mldsa_simd::{MlDsa87, Signature, SigningKey, VerifyingKey};
@@ -19,6 +20,19 @@
 //! | Verify often under one key | [`PreparedVerifyingKey`] |
 //! | Stream a message, pre-hash it, or hash it elsewhere | [`Mu`], [`MuHasher`] |
 //! | See or choose the kernels | [`Backend`] |
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `MLDSA_BACKEND` and `io::Write`; implies `alloc` |
+//! | `getrandom` (default) | `generate` and hedged `sign` with the system's randomness; implies `alloc` |
+//! | `asm` (default) | Keccak in assembly |
+//! | `alloc` | Signing keys, prepared keys and batches. Verification needs no feature |
+//! | `prehash` | The twelve hash functions of HashML-DSA |
+//! | `rayon` | Batches across cores |
+//! | `pkcs8`, `jwk`, `serde` | Key and signature formats |
+//! | `signature` | The `signature` crate's traits |
+//! | `hkdf` | Keys from a master secret |
+//! | `any-set` | Keys whose parameter set is known only at run time |
 
 #![no_std]
 // Without `alloc` nothing signs, so the signing kernels have no caller.

@@ -14,9 +14,10 @@ use crate::{Backend, Error, PreHash};
 /// A key of any kind, private or public, that a [`Mu`] can be bound to.
 pub trait Key: SealedKey {}
 
-/// Unreachable from outside, which seals [`Key`].
+/// Seals [`Key`]: it cannot be implemented outside, and is not API.
 pub trait SealedKey {
     /// The hash of the public key, and the backend to go on hashing with.
+    #[doc(hidden)]
     fn tr_and_backend(&self) -> (Digest, Backend);
 }
 

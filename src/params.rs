@@ -18,10 +18,13 @@ pub trait ParameterSet: Sealed + Copy + Debug + Default + Eq + Hash + Send + Syn
     const SIGNATURE_LEN: usize = Self::PARAMS.signature_len();
 }
 
-/// What a parameter set means to this crate. Unreachable from outside, which seals the trait.
+/// What a parameter set means to this crate. It cannot be implemented outside, and is not API.
 pub trait Sealed {
+    #[doc(hidden)]
     const PARAMS: &'static Params;
+    #[doc(hidden)]
     type PublicKeyBytes: ByteArray;
+    #[doc(hidden)]
     type SignatureBytes: ByteArray;
 }
 

@@ -63,6 +63,8 @@ const STACK_KIB: usize = if cfg!(unoptimized) { 96 } else { 10 };
 fn wipe_stack() {
     let mut room = Room::<[u8; 1024], STACK_KIB>::EMPTY;
     room.zeroed(STACK_KIB);
+    #[cfg(x86_64_backends)]
+    crate::backend::x86_64::clear_vector_registers();
 }
 
 /// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.

@@ -78,7 +78,7 @@ impl<T: Copy + Neg<Output = T> + Into<i32>> Windows<T> {
 
     #[inline]
     fn window_at(&self, start: usize) -> &[T; N] {
-        self.0[start..].first_chunk().expect("windows start in the first two copies")
+        self.0[start..].first_chunk().expect("no window starts after the third copy does")
     }
 
     pub(crate) fn widen(&self, out: &mut Poly) {

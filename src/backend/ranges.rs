@@ -105,8 +105,8 @@ impl Gamma2 {
 /// Computes ⌈r / γ2⌉ for r in [−β, q + β) with a 16-bit multiplication, as
 /// `((r + γ2 − 1) >> 8) · multiplier >> (16 + shift)`.
 ///
-/// Half of that quotient is HighBits(r), with `modulus` standing for 0, and its lowest bit tells
-/// whether LowBits(r) is positive.
+/// Half of that quotient is HighBits(r), with `modulus` standing for 0, and for r in [0, q) its
+/// lowest bit tells whether LowBits(r) is positive.
 #[derive(Clone, Copy)]
 pub(super) struct Divider {
     pub(super) gamma2: i32,

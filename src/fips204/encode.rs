@@ -90,13 +90,13 @@ impl<'a> SignatureFields<'a> {
 pub(crate) fn encode_signature<B: Kernels>(
     b: B,
     p: &Params,
-    c_tilde: &Digest,
+    c_tilde: &[u8],
     z: &[Poly],
     hints: &[Hint],
     signature: &mut [u8],
 ) {
     let (c_tilde_bytes, rest) = signature.split_at_mut(p.c_tilde_len);
-    c_tilde_bytes.copy_from_slice(&c_tilde[..p.c_tilde_len]);
+    c_tilde_bytes.copy_from_slice(c_tilde);
     let len = p.gamma1.packed_len();
     let (z_bytes, hint_bytes) = rest.split_at_mut(p.l * len);
     for (j, z) in z.iter().enumerate() {

@@ -41,12 +41,13 @@ pub(crate) fn sign<B: Kernels>(
         for _ in 0..MAX_ATTEMPTS {
             ExpandMask::next(b, p, &mut lanes, attempt.y); // 11
             attempt.commit(b, p, sk, y_hat); // 12, 13
-            let c_tilde: Digest = hash(&mut lanes, &[mu, attempt.w1(p)]); // 15
+            let mut digest: Digest = hash(&mut lanes, &[mu, attempt.w1(p)]);
+            let c_tilde = &mut digest[..p.c_tilde_len]; // 15
             // c̃ is a hash of w1, and public: see above.
-            let c_tilde = declassify(c_tilde);
-            let c = sample_in_ball(&mut lanes, p, &c_tilde[..p.c_tilde_len]); // 16
+            declassify_in_place(c_tilde);
+            let c = sample_in_ball(&mut lanes, p, c_tilde); // 16
             if let Ok(h) = attempt.respond(b, p, sk, &c) {
-                encode_signature(b, p, &c_tilde, attempt.y, &h[..p.k], signature); // 33
+                encode_signature(b, p, c_tilde, attempt.y, &h[..p.k], signature); // 33
                 return Ok(());
             }
         }

@@ -9,11 +9,13 @@ mod avx2;
 mod avx512;
 mod keccak;
 mod model;
+mod registers;
 mod shared;
 mod simd;
 
 pub(crate) use avx2::Avx2;
 pub(crate) use avx512::Avx512;
+pub(crate) use registers::clear_vector_registers;
 
 /// Implements each method of a token as a call of the named kernel with the same arguments.
 macro_rules! forward {

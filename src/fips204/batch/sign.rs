@@ -72,15 +72,16 @@ impl Workspace<'_> {
             let c_tilde = &mut [[0; 64]; GROUP][..turns.len()];
             hash_each(b, c_tilde, |i| [&mu[turns[i].message], self.attempts[i].w1(p), &[], &[]]); // 15
             // Each attempt's c̃ is public, as in a single signature.
-            declassify_in_place(c_tilde);
-            let c = sample_in_balls(b, p, turns.len(), |i| &c_tilde[i][..p.c_tilde_len]); // 16
+            c_tilde.iter_mut().for_each(|digest| declassify_in_place(&mut digest[..p.c_tilde_len]));
+            let c_tilde = |i: usize| &c_tilde[i][..p.c_tilde_len];
+            let c = sample_in_balls(b, p, turns.len(), c_tilde); // 16
 
             // From the back, so that removing a turn moves none that is still to come.
             for (i, attempt) in self.attempts[..turns.len()].iter_mut().enumerate().rev() {
                 let turn = &mut turns[i];
                 turn.attempts_made += 1;
                 if let Ok(h) = attempt.respond(b, p, sk, &c(i)) {
-                    encode_signature(b, p, &c_tilde[i], attempt.y, &h[..p.k], &mut signature); // 33
+                    encode_signature(b, p, c_tilde(i), attempt.y, &h[..p.k], &mut signature); // 33
                     deliver(turn.message, Ok(&signature));
                 } else if turn.attempts_made == MAX_ATTEMPTS {
                     deliver(turn.message, Err(Error::AttemptsExhausted));

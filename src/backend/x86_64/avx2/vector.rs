@@ -52,7 +52,11 @@ pub(super) fn store_word<T: Integer>(data: &mut [T], at: usize, value: __m128i) 
 #[target_feature(enable = "avx2")]
 pub(super) fn prefetch(bytes: &[u8]) {
     for byte in bytes.iter().step_by(64).chain(bytes.last()) {
-        _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast());
+        #[allow(unused_unsafe, reason = "newer compilers make `_mm_prefetch` safe")]
+        // SAFETY: a prefetch never faults, and this address is that of a live byte.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast());
+        }
     }
 }
 
