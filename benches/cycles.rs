@@ -106,8 +106,8 @@ fn main() {
         bench_operations::<MlDsa65>(&mut criterion, backend);
         bench_operations::<MlDsa87>(&mut criterion, backend);
         let mut group = criterion.benchmark_group(format!("{backend}/kernel"));
-        for (name, mut kernel) in internals::kernels(backend) {
-            group.bench_function(name, |bencher| bencher.iter(&mut kernel));
+        for mut kernel in internals::kernels(backend) {
+            group.bench_function(kernel.name(), |bencher| bencher.iter(|| kernel.run()));
         }
     }
     criterion.final_summary();

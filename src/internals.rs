@@ -7,7 +7,7 @@ use core::hint::black_box;
 
 use crate::Backend;
 use crate::backend::{
-    Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, T0Poly, dispatch,
+    Challenge, Eta, Gamma1, Gamma2, HintBytes, Kernels, NttPoly, Poly, SmallPoly, States, T0Poly, dispatch,
 };
 use crate::secret::{Zero, memcheck};
 
@@ -21,16 +21,53 @@ pub fn mark_public(bytes: &[u8]) {
     memcheck::mark_shared_defined(bytes);
 }
 
-/// A kernel's name, and a call of it on fixed input.
-pub type Kernel = (&'static str, Box<dyn FnMut()>);
+/// One kernel of one backend, with its operands.
+pub trait Kernel {
+    /// What it is called in reports.
+    fn name(&self) -> &'static str;
+    /// Sets every operand that can be secret, within its range, from the bits of `random`.
+    fn load(&mut self, random: &mut dyn FnMut() -> u64);
+    /// Calls it once.
+    fn run(&mut self);
+}
 
 /// The main kernels of `backend`, with ML-DSA-87's parameters.
 #[must_use]
-pub fn kernels(backend: Backend) -> Vec<Kernel> {
+pub fn kernels(backend: Backend) -> Vec<Box<dyn Kernel>> {
     dispatch!(backend, |b| kernels_of(b))
 }
 
+impl<B: Kernels> Kernel for Operands<B> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn load(&mut self, random: &mut dyn FnMut() -> u64) {
+        self.state.fill_with(&mut *random);
+        for i in 0..25 * B::States::LANES {
+            // Which draws a sampler discards is public, so it gets none to discard.
+            *self.states.word_mut(i / 25, i % 25) = random() & 0x3737_3737_3737_3737;
+        }
+        for word in self.bytes.as_chunks_mut().0 {
+            *word = random().to_le_bytes();
+        }
+        self.b.sample_secret(Eta::Two, &self.states, 0, &mut self.s, 0);
+        self.s.mirror();
+        self.f.0.fill_with(|| (random() >> 41) as i32 & !(1 << 14));
+        self.b.ntt(&self.f, &mut self.vector[0]);
+        self.b.power2round(&mut self.f.clone(), &self.s, &mut [0; _], &mut self.t0);
+        self.g.0.fill_with(|| random() as i32 >> 14);
+    }
+
+    fn run(&mut self) {
+        (self.call)(self.b, black_box(self));
+    }
+}
+
 struct Operands<B: Kernels> {
+    name: &'static str,
+    b: B,
+    call: fn(B, &mut Self),
     state: [u64; 25],
     states: B::States,
     f: Poly,
@@ -43,23 +80,24 @@ struct Operands<B: Kernels> {
     bytes: [u8; 640],
 }
 
-fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
-    let kernel = |name: &'static str, call: fn(B, &mut Operands<B>)| -> Kernel {
+fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
+    let kernel = |name: &'static str, call: fn(B, &mut Operands<B>)| -> Box<dyn Kernel> {
         let positions: Vec<u8> = (0..60u8).map(|i| i.wrapping_mul(37)).collect();
-        let mut operands = Box::new(Operands::<B> {
+        Box::new(Operands::<B> {
+            name,
+            b,
+            call,
             state: [0; 25],
             states: Zero::ZERO,
             f: Poly::ZERO,
             g: Poly::ZERO,
-            row: Zero::ZERO,
+            row: core::array::from_fn(|_| NttPoly([0x12_3456; _])),
             vector: Zero::ZERO,
             s: SmallPoly::ZERO,
             t0: T0Poly::ZERO,
             c: Challenge::new(&positions, 0x5555_3333_0f0f_00ff),
             bytes: [0; 640],
-        });
-        b.permute_lanes(&mut operands.states);
-        (name, Box::new(move || call(b, black_box(&mut operands))))
+        })
     };
     vec![
         kernel("keccak_one_state", |b, x| b.permute(&mut x.state)),
@@ -74,7 +112,7 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
         kernel("product_and_inverse_ntt", |b, x| b.inner_product(&x.row[..1], &x.vector[..1], &mut x.f)),
         kernel("matrix_row_and_inverse_ntt", |b, x| b.inner_product(&x.row, &x.vector, &mut x.f)),
         kernel("add_challenge_product", |b, x| {
-            _ = black_box(b.add_challenge_product(Eta::Two, &mut x.f, &x.c, &x.s))
+            _ = black_box(b.add_challenge_product(Eta::Two, &mut x.g, &x.c, &x.s))
         }),
         kernel("sub_challenge_product", |b, x| {
             black_box(b.sub_challenge_product(Eta::Two, Gamma2::Over32, &mut x.f, &x.c, &x.s));
@@ -89,7 +127,7 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Kernel> {
         kernel("use_hint", |b, x| {
             b.use_hint(Gamma2::Over32, black_box(&HintBytes::ZERO), &x.f, &mut x.bytes[..128])
         }),
-        kernel("pack_mask", |b, x| b.pack_mask(Gamma1::Pow19, &x.f, &mut x.bytes)),
+        kernel("pack_mask", |b, x| b.pack_mask(Gamma1::Pow19, &x.g, &mut x.bytes)),
         kernel("unpack_mask", |b, x| b.unpack_mask(Gamma1::Pow19, &x.bytes, &mut x.f)),
     ]
 }
