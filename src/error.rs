@@ -82,7 +82,7 @@ pub enum Error {
     UnexpectedParameters,
     /// A key file's expanded key is not the one that its seed gives.
     InconsistentSeed,
-    /// A key file's public key does not belong to its private key.
+    /// The public key, in a key file or in memory, does not belong to the private key.
     InconsistentPublicKey,
     /// The format holds the seed, and the key was imported without one.
     MissingSeed,
@@ -94,6 +94,8 @@ pub enum Error {
     },
     /// The label of a derived key is empty.
     EmptyLabel,
+    /// The self-test got a wrong answer.
+    SelfTestFailed,
 }
 
 impl Error {
@@ -148,6 +150,7 @@ impl fmt::Display for Error {
                 write!(f, "the master secret must be at least 16 bytes, not {actual}")
             }
             Self::EmptyLabel => f.write_str("the label must not be empty"),
+            Self::SelfTestFailed => f.write_str("the self-test got a wrong answer"),
         }
     }
 }

@@ -59,6 +59,8 @@ mod prehash;
 #[cfg(feature = "alloc")]
 mod prepared_key;
 mod secret;
+#[cfg(feature = "alloc")]
+mod self_test;
 mod shake;
 mod signature;
 #[cfg(feature = "signature")]
@@ -87,6 +89,8 @@ pub use prehash::PreHash;
 #[cfg(feature = "alloc")]
 pub use prepared_key::PreparedVerifyingKey;
 pub use rand_core;
+#[cfg(feature = "alloc")]
+pub use self_test::{self_test, self_test_on};
 pub use signature::Signature;
 #[cfg(feature = "alloc")]
 pub use signing_key::SigningKey;
