@@ -14,6 +14,7 @@ use crate::fips204::keygen::PrivateKey;
 use crate::fips204::message::{Formatted, Mode};
 use crate::fips204::prepared::PreparedKey;
 use crate::params::Params;
+use crate::secret::wiping_deep_stack;
 use crate::{Backend, Error, ParameterSet, PreparedVerifyingKey, Signature, SigningKey, VerifyingKey};
 
 impl<P: ParameterSet> SigningKey<P> {
@@ -194,7 +195,7 @@ fn sign(
     rnd: &[[u8; 32]; WINDOW],
     deliver: Deliver<'_>,
 ) {
-    dispatch!(backend, |b| sign_each(b, p, sk, messages, rnd, deliver));
+    wiping_deep_stack(|| dispatch!(backend, |b| sign_each(b, p, sk, messages, rnd, deliver)));
 }
 
 fn under_one_key(backend: Backend, p: &Params, key: &PreparedKey, claims: &[Claim<'_>]) -> [bool; WINDOW] {

@@ -21,6 +21,12 @@ pub fn mark_public(bytes: &[u8]) {
     memcheck::mark_shared_defined(bytes);
 }
 
+#[cfg(feature = "std")]
+std::thread_local! {
+    /// Called once, just before the next operation wipes its stack, with the bytes that it will wipe.
+    pub static BEFORE_STACK_WIPE: core::cell::Cell<Option<fn(usize)>> = const { core::cell::Cell::new(None) };
+}
+
 /// One kernel of one backend, with its operands.
 pub trait Kernel {
     /// What it is called in reports.

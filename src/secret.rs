@@ -56,13 +56,14 @@ impl<T: Zero, const MAX: usize> Room<T, MAX> {
     }
 }
 
-/// How deep an operation's frames reach, its separately wiped workspace aside.
+/// How deep an operation's frames reach, its separately wiped workspace aside. `tests/memory`
+/// measures them, and fails if they outgrow this.
 const STACK_KIB: usize = if cfg!(unoptimized) { 96 } else { 10 };
 
 #[inline(never)]
-fn wipe_stack() {
-    let mut room = Room::<[u8; 1024], STACK_KIB>::EMPTY;
-    room.zeroed(STACK_KIB);
+fn wipe_stack<const KIB: usize>() {
+    let mut room = Room::<[u8; 1024], KIB>::EMPTY;
+    room.zeroed(KIB);
     #[cfg(x86_64_backends)]
     crate::backend::x86_64::clear_vector_registers();
 }
@@ -70,13 +71,31 @@ fn wipe_stack() {
 /// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.
 #[inline(always)]
 pub(crate) fn wiping_stack<T>(operation: impl FnOnce() -> T) -> T {
+    wiping_stack_to::<STACK_KIB, T>(operation)
+}
+
+/// [`wiping_stack`] for a batch, whose frames hold the state of several items.
+#[inline(always)]
+pub(crate) fn wiping_deep_stack<T>(operation: impl FnOnce() -> T) -> T {
+    wiping_stack_to::<{ 2 * STACK_KIB + 4 }, T>(operation)
+}
+
+#[inline(always)]
+fn wiping_stack_to<const KIB: usize, T>(operation: impl FnOnce() -> T) -> T {
     #[inline(never)]
     fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
         operation()
     }
 
+    // Taken first, so that without an observer no call disturbs the frames before the wipe.
+    #[cfg(all(feature = "_internals", feature = "std"))]
+    let observer = crate::internals::BEFORE_STACK_WIPE.take();
     let result = in_own_frame(operation);
-    wipe_stack();
+    #[cfg(all(feature = "_internals", feature = "std"))]
+    if let Some(observe) = observer {
+        observe(1024 * KIB);
+    }
+    wipe_stack::<KIB>();
     result
 }
 

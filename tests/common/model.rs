@@ -9,7 +9,7 @@ use mldsa_simd::ParameterSet;
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update, XofReader};
 
-const Q: i64 = 8_380_417;
+pub const Q: i64 = 8_380_417;
 const ZETA: i64 = 1753;
 
 pub type Poly = [i64; 256];
@@ -84,6 +84,13 @@ fn pack(values: &[i64], width: usize) -> Vec<u8> {
     bytes
 }
 
+/// BitUnpack (Algorithm 19): `top` minus each field of `width` bits.
+pub fn unpack(bytes: &[u8], width: usize, top: i64) -> Vec<i64> {
+    let bit = |at: usize| i64::from(bytes[at / 8] >> (at % 8) & 1);
+    let field = |i: usize| (0..width).map(|j| bit(i * width + j) << j).sum::<i64>();
+    (0..bytes.len() * 8 / width).map(|i| top - field(i)).collect()
+}
+
 pub fn shake256(parts: &[&[u8]], len: usize) -> Vec<u8> {
     let mut out = vec![0; len];
     Shake256::default().chain(parts.concat()).finalize_xof().read(&mut out);
@@ -105,10 +112,23 @@ fn sample_entry(rho: &[u8; 32], row: usize, column: usize) -> Poly {
     })
 }
 
+fn powers_of_zeta() -> Vec<i64> {
+    std::iter::successors(Some(1), |power| Some(power * ZETA % Q)).take(512).collect()
+}
+
+/// The NTT by its definition: the values of `f` at ζ^(2·brv(j) + 1).
+pub fn evaluate(f: &[i64]) -> Poly {
+    let powers = powers_of_zeta();
+    from_fn(|j| {
+        let point = powers[2 * (j as u8).reverse_bits() as usize + 1];
+        f.iter().rfold(0, |sum, coefficient| (sum * point + coefficient) % Q)
+    })
+}
+
 /// The polynomial whose value at ζ^(2·brv(j) + 1) is `values[j]`.
 fn interpolate(values: &Poly) -> Poly {
     const INVERSE_OF_256: i64 = 8_347_681;
-    let powers: Vec<i64> = std::iter::successors(Some(1), |power| Some(power * ZETA % Q)).take(512).collect();
+    let powers = powers_of_zeta();
     from_fn(|i| {
         let term = |j: usize| {
             let exponent = (2 * (j as u8).reverse_bits() as usize + 1) * i;

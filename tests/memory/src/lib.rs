@@ -1,0 +1,12 @@
+//! What the library leaves in memory, and how much memory it takes. `scripts/memory.sh` runs this
+//! at any optimisation level and prints the figures.
+
+#![cfg(test)]
+
+#[path = "../../common/mod.rs"]
+mod common;
+mod limits;
+mod needles;
+mod secrets;
+mod watch;
+mod wiping;
