@@ -1,5 +1,6 @@
 //! The rows of the table: what each one runs, and the ratio it must reach.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
@@ -96,6 +97,27 @@ impl Job {
             Self::VerifyBatch if who.batches().is_none() => Self::VerifyPrepared,
             Self::VerifyMixed if who.batches().is_none() => Self::Verify,
             _ => self,
+        }
+    }
+
+    /// Reads the inputs of `items`. Contenders share them, so without this the first in a turn
+    /// would fetch them from memory for all the others.
+    pub fn touch_inputs(self, inputs: &Inputs, items: Range<usize>) {
+        let touch = |bytes: &[u8]| black_box(bytes.iter().step_by(64).fold(0, |sum, byte| sum ^ byte));
+        for i in items {
+            let j = i % POOL;
+            match self {
+                Self::Keygen => touch(&inputs.seeds[i]),
+                Self::Sign | Self::SignHeld | Self::SignBatch => touch(&inputs.messages[i]),
+                Self::VerifyPrepared | Self::VerifyBatch => {
+                    touch(&inputs.messages[j]) ^ touch(&inputs.under_first_key[j].0)
+                }
+                Self::Verify | Self::VerifyMixed => {
+                    touch(&inputs.messages[j])
+                        ^ touch(&inputs.under_own_key[j].0)
+                        ^ touch(&inputs.keys[j].public)
+                }
+            };
         }
     }
 

@@ -52,6 +52,7 @@ pub fn measure(field: &Field, messages: usize, passes: usize) -> Result<Vec<f64>
                     continue;
                 }
                 let items = turn * BLOCK..turn * BLOCK + block(lane);
+                lane.job.touch_inputs(&field.inputs, items.clone());
                 let start = ticks();
                 let refused = lane.job.run(&*lane.contender, &field.inputs, items, &mut out);
                 let spent = ticks() - start;
