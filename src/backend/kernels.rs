@@ -68,8 +68,8 @@ pub(crate) trait Kernels: Copy {
         false
     }
 
-    /// Asks for `bytes` to be brought into the cache while other work goes on.
-    fn prefetch(self, _bytes: &[u8]) {}
+    /// Asks for `data` to be brought into the cache while other work goes on.
+    fn prefetch<T>(self, _data: &[T]) {}
 
     /// RejNTTPoly (Algorithm 30) on the SHAKE128 block in `lane`: appends its draws below q to the
     /// `filled` coefficients of `a` and returns the new count, at most 256. For public data only.
@@ -131,6 +131,12 @@ pub(crate) trait Kernels: Copy {
 
     /// BitUnpack(bytes, γ1 − 1, γ1) (Algorithm 19), to (−γ1, γ1].
     fn unpack_mask(self, gamma1: Gamma1, bytes: &[u8], y: &mut Poly);
+
+    /// The same, returning ‖z‖∞.
+    fn unpack_response(self, gamma1: Gamma1, bytes: &[u8], z: &mut Poly) -> i32 {
+        self.unpack_mask(gamma1, bytes, z);
+        self.norm(z)
+    }
 
     /// BitPack(s, η, η).
     fn pack_secret(self, eta: Eta, s: &SmallPoly, bytes: &mut [u8]);

@@ -55,9 +55,10 @@ impl<'a> SignatureFields<'a> {
         Self { c_tilde, z, h }
     }
 
-    pub(crate) fn z<B: Kernels>(&self, b: B, p: &Params, index: usize, z: &mut Poly) {
+    /// Unpacks one polynomial of z and returns its norm.
+    pub(crate) fn z<B: Kernels>(&self, b: B, p: &Params, index: usize, z: &mut Poly) -> i32 {
         let len = p.gamma1.packed_len();
-        b.unpack_mask(p.gamma1, &self.z[index * len..][..len], z);
+        b.unpack_response(p.gamma1, &self.z[index * len..][..len], z)
     }
 
     /// HintBitUnpack (Algorithm 21), into k zeroed polynomials. Returns false unless this is the one

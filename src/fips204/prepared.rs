@@ -3,13 +3,12 @@
 use alloc::boxed::Box;
 
 use super::Digest;
-use super::challenge::sample_from_block;
 use super::message::Message;
 use super::verify::{Matrix, Streamed, verify};
-use crate::backend::{Challenge, Kernels, NttPoly, Poly};
+use crate::backend::{Kernels, NttPoly, Poly};
 use crate::params::Params;
 use crate::secret::{Zero, zeroed};
-use crate::shake::{Engine, Hashes, RATE, Scheduler, Serial};
+use crate::shake::{Engine, Serial};
 
 #[derive(Clone)]
 pub(crate) struct PreparedKey {
@@ -56,17 +55,8 @@ impl<B: Kernels> Matrix for Cached<'_, B> {
         &mut self.engine
     }
 
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
-        // H(c̃) shares a permutation with the first block of μ.
-        let mut block = [[0; RATE]];
-        let input = |_| [c_tilde, &[], &[], &[]];
-        let mut lanes = Scheduler::new(self.engine.0, Hashes { input, outputs: &mut block });
-        let mu = match message {
-            Message::Formatted(message) => message.mu(&mut lanes, &self.key.tr),
-            Message::Mu(mu) => *mu,
-        };
-        lanes.complete(1);
-        (mu, sample_from_block(&mut self.engine, p, c_tilde, &block[0]))
+    fn tr(&mut self) -> Digest {
+        self.key.tr
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {

@@ -21,9 +21,15 @@ pub(super) fn verify<B: Kernels>(
     message: Message<'_>,
     signature: &[u8],
 ) -> bool {
-    b.prefetch(signature);
     let signature = SignatureFields::split(p, signature); // 2
-    let (mu, c) = matrix.mu_and_challenge(p, message, signature.c_tilde); // 6, 7, 8
+    let mu = match message {
+        Message::Formatted(message) => {
+            let tr = matrix.tr(); // 6
+            message.mu(matrix.engine(), &tr) // 7
+        }
+        Message::Mu(mu) => *mu,
+    };
+    let c = sample_in_ball(matrix.engine(), p, signature.c_tilde); // 8
 
     let mut c_tilde = Shake256::new();
     c_tilde.absorb(matrix.engine(), &mu);
@@ -51,8 +57,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
     let mut room = Room::<NttPoly, { MAX_L + 1 }>::EMPTY;
     let vector = room.zeroed(p.l + 1);
     for (j, z_hat) in vector[..p.l].iter_mut().enumerate() {
-        signature.z(b, p, j, &mut f);
-        if b.norm(&f) >= p.gamma1.value() - p.beta {
+        if signature.z(b, p, j, &mut f) >= p.gamma1.value() - p.beta {
             return false;
         }
         b.ntt(&f, z_hat);
@@ -73,8 +78,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 pub(super) trait Matrix {
     fn engine(&mut self) -> &mut impl Engine;
 
-    /// Two independent hashes, which each kind of key overlaps with other work in its own way.
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge);
+    fn tr(&mut self) -> Digest;
 
     /// NTT⁻¹(row i ∘ vector). Rows are asked for once each, in order.
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
@@ -92,6 +96,7 @@ pub(crate) fn verify_once<B: Kernels>(
     message: Message<'_>,
     signature: &[u8],
 ) -> bool {
+    b.prefetch(signature);
     let mut room = Room::<NttPoly, { RING_ROWS * (MAX_L + 1) }>::EMPTY;
     let ring = room.zeroed(RING_ROWS * (p.l + 1));
     verify(b, p, &mut Streamed::new(b, p, pk, ring), message, signature)
@@ -113,10 +118,6 @@ impl<'a, B: Kernels> Streamed<'a, B> {
         Self { b, l: p.l, pk, t1, lanes: Scheduler::new(b, ExpandA::new(p, rho, rows, p.l + 1)) } // 5
     }
 
-    pub(super) fn tr(&mut self) -> Digest {
-        hash(&mut self.lanes, &[self.pk])
-    }
-
     pub(super) fn row(&mut self, i: usize, scratch: &mut Poly) -> &[NttPoly] {
         self.lanes.complete((i + 1) * self.l);
         let row = self.lanes.queue.row(i);
@@ -131,15 +132,8 @@ impl<B: Kernels> Matrix for Streamed<'_, B> {
         &mut self.lanes
     }
 
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
-        let mu = match message {
-            Message::Formatted(message) => {
-                let tr = self.tr();
-                message.mu(&mut self.lanes, &tr)
-            }
-            Message::Mu(mu) => *mu,
-        };
-        (mu, sample_in_ball(&mut self.lanes, p, c_tilde))
+    fn tr(&mut self) -> Digest {
+        hash(&mut self.lanes, &[self.pk])
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {

@@ -17,9 +17,9 @@ pub(crate) fn hash_each<'a, B: Kernels, const LEN: usize>(
 }
 
 /// One job per output. A job's progress is the number of bytes that it has absorbed, with padding.
-pub(crate) struct Hashes<'a, F, const LEN: usize> {
-    pub(crate) input: F,
-    pub(crate) outputs: &'a mut [[u8; LEN]],
+pub(super) struct Hashes<'a, F, const LEN: usize> {
+    pub(super) input: F,
+    pub(super) outputs: &'a mut [[u8; LEN]],
 }
 
 impl<'a, B: Kernels, F: Fn(usize) -> Parts<'a>, const LEN: usize> Queue<B> for Hashes<'_, F, LEN> {

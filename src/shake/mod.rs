@@ -6,7 +6,7 @@ mod sponge;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use hashes::{Hashes, Parts, hash_each};
+pub(crate) use hashes::{Parts, hash_each};
 pub(crate) use scheduler::{Job, Lane, Queue, Scheduler};
 pub(crate) use sponge::{Block, Engine, RATE, Serial, Shake256, hash};
 

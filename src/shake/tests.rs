@@ -3,7 +3,8 @@
 use std::vec;
 use std::vec::Vec;
 
-use super::{Hashes, Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
+use super::hashes::Hashes;
+use super::{Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
 use crate::backend::Kernels;
 use crate::testing::{Random, on_every_backend, shake256};
 

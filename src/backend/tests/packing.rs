@@ -16,6 +16,8 @@ fn masks(b: impl Kernels) {
             assert_eq!(bytes, plain::pack(bits, &z.map(|z| g - z)));
             b.unpack_mask(gamma1, &bytes, &mut y);
             assert_eq!(y.0, z);
+            let mut response = Poly([-1; 256]);
+            assert_eq!((b.unpack_response(gamma1, &bytes, &mut response), response.0), (plain::norm(&z), z));
         }
     }
 }

@@ -70,7 +70,7 @@ fn verify_each<'a, B: Kernels>(
         let signature = |i: usize| SignatureFields::split(p, claims[i].1); // 2
         let c = sample_in_balls(b, p, claims.len(), |i| signature(i).c_tilde); // 8
         for i in 0..claims.len() {
-            b.prefetch(claims.get(i + 1).map_or(&[], |next| next.1));
+            b.prefetch(claims.get(i + 1).map_or(&[][..], |next| next.1));
             verdicts[first + i] = recover(first + i, signature(i), &c(i), &mut w1[i]); // 9, 10
         }
         let c_tilde = &mut [[0; 64]; GROUP][..claims.len()];

@@ -60,6 +60,11 @@ impl Kernels for Avx2 {
         unsafe { super::keccak::permute(state) }
     }
 
+    #[inline]
+    fn prefetch<T>(self, data: &[T]) {
+        vector::prefetch(data);
+    }
+
     #[cfg(asm_kernels)]
     forward! {
         permute_both(state: &mut State, states: &mut Self::States) = asm::permute_five;
@@ -67,7 +72,6 @@ impl Kernels for Avx2 {
 
     forward! {
         permute_lanes(states: &mut Self::States) = permute_four;
-        prefetch(bytes: &[u8]) = vector::prefetch;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize
             = sample::secret;

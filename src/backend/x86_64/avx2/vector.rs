@@ -49,13 +49,16 @@ pub(super) fn store_word<T: Integer>(data: &mut [T], at: usize, value: __m128i) 
     unsafe { _mm_storel_epi64(data[at..][..T::PER_WORD].as_mut_ptr().cast(), value) }
 }
 
-#[target_feature(enable = "avx2")]
-pub(super) fn prefetch(bytes: &[u8]) {
-    for byte in bytes.iter().step_by(64).chain(bytes.last()) {
-        #[allow(unused_unsafe, reason = "newer compilers make `_mm_prefetch` safe")]
-        // SAFETY: a prefetch never faults, and this address is that of a live byte.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast());
+#[inline]
+pub(super) fn prefetch<T>(data: &[T]) {
+    for lines in 0..size_of_val(data).div_ceil(256) {
+        for line in 0..4 {
+            let address = data.as_ptr().cast::<i8>().wrapping_add(256 * lines + 64 * line);
+            #[allow(unused_unsafe, reason = "newer compilers make it safe")]
+            // SAFETY: every x86-64 CPU has the instruction, and it cannot fault at any address.
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
         }
     }
 }

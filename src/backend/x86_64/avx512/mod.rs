@@ -46,8 +46,8 @@ impl Kernels for Avx512 {
         self.0.permute(state);
     }
 
-    fn prefetch(self, bytes: &[u8]) {
-        self.0.prefetch(bytes);
+    fn prefetch<T>(self, data: &[T]) {
+        self.0.prefetch(data);
     }
 
     forward! {

@@ -20,6 +20,7 @@ macro_rules! shared_kernels {
             round::use_hint(gamma2: Gamma2, h: &HintBytes, w: &Poly, w1: &mut [u8]);
             pack::pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]);
             pack::unpack_mask(gamma1: Gamma1, bytes: &[u8], y: &mut Poly);
+            pack::unpack_response(gamma1: Gamma1, bytes: &[u8], z: &mut Poly) -> i32;
             pack::pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]);
             pack::unpack_secret(eta: Eta, bytes: &[u8], s: &mut SmallPoly) -> i32;
             pack::pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]);

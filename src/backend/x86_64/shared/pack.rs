@@ -111,18 +111,28 @@ pub(crate) fn pack_t0<S: BitFields>(v: S, t0: &T0Poly, bytes: &mut [u8; T0_BYTES
 
 #[inline(always)]
 pub(crate) fn unpack_mask<S: BitFields>(v: S, gamma1: Gamma1, bytes: &[u8], y: &mut Poly) {
+    // The compiler drops the unused norm.
+    unpack_response(v, gamma1, bytes, y);
+}
+
+#[inline(always)]
+pub(crate) fn unpack_response<S: BitFields>(v: S, gamma1: Gamma1, bytes: &[u8], z: &mut Poly) -> i32 {
     match gamma1 {
-        Gamma1::Pow17 => unpack_centered::<18, S>(v, bytes, y),
-        Gamma1::Pow19 => unpack_centered::<20, S>(v, bytes, y),
+        Gamma1::Pow17 => unpack_centered::<18, S>(v, bytes, z),
+        Gamma1::Pow19 => unpack_centered::<20, S>(v, bytes, z),
     }
 }
 
 #[inline(always)]
-fn unpack_centered<const BITS: usize, S: BitFields>(v: S, bytes: &[u8], y: &mut Poly) {
+fn unpack_centered<const BITS: usize, S: BitFields>(v: S, bytes: &[u8], z: &mut Poly) -> i32 {
     let bytes = &bytes[..N / 8 * BITS];
+    let mut norms = v.splat(0);
     for at in steps(S::LANES) {
-        v.store(&mut y.0, at, v.sub(v.splat(1 << (BITS - 1)), v.unpack::<BITS>(bytes, at)));
+        let coefficients = v.sub(v.splat(1 << (BITS - 1)), v.unpack::<BITS>(bytes, at));
+        v.store(&mut z.0, at, coefficients);
+        norms = v.max(norms, v.abs(coefficients));
     }
+    v.largest(norms)
 }
 
 #[inline(always)]
