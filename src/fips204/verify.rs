@@ -84,8 +84,15 @@ pub(super) trait Matrix {
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
 }
 
-/// Rows in memory at once: about what the spare lanes sample while tr and μ are hashed.
-pub(super) const RING_ROWS: usize = 3;
+/// Polynomials of the matrix in memory at once: about what the spare lanes sample while tr and μ
+/// are hashed. More would not leave room for a key and a signature on a stack of 48 KiB.
+const MAX_RING_LEN: usize = 18;
+
+/// As many whole rows as fit.
+pub(super) fn ring_len(p: &Params) -> usize {
+    let row = p.l + 1;
+    if 3 * row <= MAX_RING_LEN { 3 * row } else { 2 * row }
+}
 
 /// Verifies from the public key's bytes, without the heap.
 #[inline(never)]
@@ -97,8 +104,8 @@ pub(crate) fn verify_once<B: Kernels>(
     signature: &[u8],
 ) -> bool {
     b.prefetch(signature);
-    let mut room = Room::<NttPoly, { RING_ROWS * (MAX_L + 1) }>::EMPTY;
-    let ring = room.zeroed(RING_ROWS * (p.l + 1));
+    let mut room = Room::<NttPoly, MAX_RING_LEN>::EMPTY;
+    let ring = room.zeroed(ring_len(p));
     verify(b, p, &mut Streamed::new(b, p, pk, ring), message, signature)
 }
 

@@ -12,10 +12,8 @@ read -ra shared <<<"$(pkg-config --cflags --libs mldsa)"
 read -ra static <<<"$(pkg-config --static --cflags --libs mldsa)"
 strict=(-g -Wall -Wextra -pedantic -Werror)
 
-# Valgrind 3.19 runs out of room to translate the longest runs of AVX2 code in one piece.
 memcheck() {
-    valgrind --quiet --vex-guest-max-insns=25 --error-exitcode=99 \
-        --leak-check=full --errors-for-leak-kinds=definite,indirect "$@"
+    valgrind --quiet --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite,indirect "$@"
 }
 
 vectors=../../../shared/vectors/keys

@@ -115,6 +115,7 @@ instructions! {
     sub_64(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi64(a, b), _mm512_sub_epi64(a, b);
     abs(a: Self::V) -> Self::V = _mm256_abs_epi32(a), _mm512_abs_epi32(a);
     max(a: Self::V, b: Self::V) -> Self::V = _mm256_max_epi32(a, b), _mm512_max_epi32(a, b);
+    min(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epi32(a, b), _mm512_min_epi32(a, b);
     min_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epu32(a, b), _mm512_min_epu32(a, b);
     min_unsigned_8(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epu8(a, b), _mm512_min_epu8(a, b);
     max_unsigned_8(a: Self::V, b: Self::V) -> Self::V = _mm256_max_epu8(a, b), _mm512_max_epu8(a, b);

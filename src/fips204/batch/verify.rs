@@ -9,7 +9,7 @@ use crate::fips204::Digest;
 use crate::fips204::encode::SignatureFields;
 use crate::fips204::message::Formatted;
 use crate::fips204::prepared::PreparedKey;
-use crate::fips204::verify::{Matrix, RING_ROWS, Streamed, recover_w1};
+use crate::fips204::verify::{Matrix, Streamed, recover_w1, ring_len};
 use crate::params::{MAX_W1_LEN, Params};
 use crate::secret::zeroed;
 use crate::shake::hash_each;
@@ -42,7 +42,7 @@ pub(crate) fn under_many_keys<B: Kernels>(
 ) -> [bool; WINDOW] {
     let tr = &mut { BLANK_DIGESTS }[..keys.len()];
     hash_each(b, tr, |i| [keys[i], &[], &[], &[]]); // 6
-    let mut ring = zeroed(RING_ROWS * (p.l + 1));
+    let mut ring = zeroed(ring_len(p));
     verify_each(
         b,
         p,

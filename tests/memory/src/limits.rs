@@ -37,7 +37,7 @@ fn operations_keep_their_limits<P: ParameterSet>(backend: Backend) {
 
     check("verify", VERIFICATION, Heap::Unused, &mut || public.verify(b"message", b"", &signature).is_ok());
     // The key and the signature are on this stack too.
-    check("from_bytes and verify", ANY_OPERATION, Heap::Unused, &mut || {
+    check("from_bytes and verify", VERIFICATION, Heap::Unused, &mut || {
         let public =
             VerifyingKey::<P>::from_bytes(black_box(public.as_bytes())).unwrap().with_backend(backend);
         public
