@@ -17,6 +17,7 @@ macro_rules! with_set {
 }
 
 mod accumulated;
+#[doc(hidden)]
 pub mod acvp;
 mod backends;
 mod commands;
@@ -25,6 +26,7 @@ mod encryption;
 mod format;
 mod output;
 mod password;
+#[doc(hidden)]
 pub mod read;
 
 use std::{fmt, io, process::ExitCode};

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use mldsa_simd::{AnyParameterSet, AnySigningKey, Backend, Key, Mu, MuHasher, PreHash};
 
 use crate::{
     output::{Output, Policy},
     password::PasswordOptions,
     read::{
-        detect::{self, Kind},
+        detect,
         key::{Hints, KeyFile},
         message, source, text,
     },
@@ -61,12 +61,10 @@ pub fn public_output(path: Option<&Path>, inputs: &[&Path]) -> Result<Output> {
     let output = Output::new(path, Policy { private: false, replace: true }, inputs)?;
     if let Some(file) = output.file() {
         let items = source::load(file, detect::MAX_LEN, detect::detect).unwrap_or_default();
-        let is_private = |kind| matches!(kind, Kind::Pkcs8 | Kind::EncryptedPkcs8 | Kind::PrivateJwk);
-        let name = source::name(path.unwrap_or(file));
-        ensure!(
-            !items.iter().any(|item| is_private(item.kind)),
-            "{name}: holds a private key, which would be lost"
-        );
+        if let Some(key) = items.iter().find(|item| item.kind.is_private()) {
+            let name = source::name(path.unwrap_or(file));
+            bail!("{name}: holds a {}, which would be lost", key.kind.name());
+        }
     }
     Ok(output)
 }

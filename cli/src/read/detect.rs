@@ -33,6 +33,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Pkcs8 | Self::EncryptedPkcs8 | Self::PrivateJwk | Self::Seed | Self::ExpandedKey)
+    }
+
     /// A name to follow "is a".
     pub fn name(self) -> &'static str {
         match self {

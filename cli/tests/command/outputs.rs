@@ -51,6 +51,10 @@ fn a_result_replaces_an_older_one_but_not_a_private_key() {
     for command in ["pubkey --key public.pem", "acvp message"] {
         folder.refuses(&format!("{command} --out key.pem"), &["key.pem", "holds a private key"]);
     }
+    for format in ["der", "jwk", "raw", "hex", "base64", "raw --form expanded", "hex --form expanded"] {
+        folder.run(&format!("keygen --set 44 --format {format} --out other --force")).ok();
+        folder.refuses("sign --key key.pem --out other message", &["other", "holds a private key"]);
+    }
 }
 
 #[test]
