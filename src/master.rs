@@ -4,7 +4,7 @@ use hkdf::Hkdf;
 use sha2::Sha512;
 use zeroize::Zeroizing;
 
-use crate::secret::wiping_stack;
+use crate::secret::wiping_foreign_stack;
 use crate::{Error, ParameterSet, SigningKey};
 
 const MIN_MASTER_LEN: usize = 16;
@@ -32,9 +32,13 @@ impl<P: ParameterSet> SigningKey<P> {
             return Err(Error::EmptyLabel);
         }
         let mut seed = Zeroizing::new([0; 32]);
-        // HKDF and HMAC leave their keys and blocks on the stack.
-        wiping_stack(|| Hkdf::<Sha512>::new(Some(&[0; 32]), master).expand(label.as_bytes(), &mut *seed))
-            .expect("32 bytes are within HKDF's limit");
+        derive_seed(master, label, &mut seed);
         Ok(Self::from_seed(&seed))
     }
+}
+
+fn derive_seed(master: &[u8], label: &str, seed: &mut [u8; 32]) {
+    // HKDF and HMAC leave their keys and blocks on the stack.
+    wiping_foreign_stack(|| Hkdf::<Sha512>::new(Some(&[0; 32]), master).expand(label.as_bytes(), seed))
+        .expect("32 bytes are within HKDF's limit");
 }

@@ -80,6 +80,13 @@ pub(crate) fn wiping_deep_stack<T>(operation: impl FnOnce() -> T) -> T {
     wiping_stack_to::<{ 2 * STACK_KIB + 4 }, T>(operation)
 }
 
+/// [`wiping_stack`] for calls into another crate, which may be unoptimised though this one is not.
+#[cfg(feature = "hkdf")]
+#[inline(always)]
+pub(crate) fn wiping_foreign_stack<T>(operation: impl FnOnce() -> T) -> T {
+    wiping_stack_to::<64, T>(operation)
+}
+
 #[inline(always)]
 fn wiping_stack_to<const KIB: usize, T>(operation: impl FnOnce() -> T) -> T {
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use ctutils::CtEq;
 use pkcs8::der::pem::{self, Decoder, LineEnding};
 use zeroize::Zeroizing;
 
@@ -13,14 +14,19 @@ pub(crate) const PUBLIC_KEY: &str = "PUBLIC KEY";
 /// Decodes the first block with this label, whatever stands around it.
 pub(crate) fn decode(text: &str, label: &'static str) -> Result<Zeroizing<Vec<u8>>, Error> {
     const MALFORMED: Error = Error::Malformed { what: "PEM block" };
-    let start = text.find(&format!("-----BEGIN {label}-----")).ok_or(Error::MissingPemBlock { label })?;
-    let footer = format!("-----END {label}-----");
-    let len = text[start..].find(&footer).ok_or(MALFORMED)? + footer.len();
-    let block = &text.as_bytes()[start..start + len];
+    let (header, footer) = (format!("-----BEGIN {label}-----"), format!("-----END {label}-----"));
+    let text = text.as_bytes();
+    let rest = &text[find(text, &header).ok_or(Error::MissingPemBlock { label })?..];
+    let block = &rest[..find(rest, &footer).ok_or(MALFORMED)? + footer.len()];
     let mut decoder = Decoder::new_detect_wrap(block).map_err(|_| MALFORMED)?;
     let mut der = Zeroizing::new(alloc::vec![0; decoder.remaining_len()]);
     decoder.decode(&mut der).map_err(|_| MALFORMED)?;
     Ok(der)
+}
+
+/// Compares whole windows, where `str::find` would skip by the characters of a key.
+fn find(text: &[u8], marker: &str) -> Option<usize> {
+    text.windows(marker.len()).position(|window| window.ct_eq(marker.as_bytes()).into())
 }
 
 pub(super) fn encode(label: &'static str, der: &[u8]) -> String {
