@@ -1,6 +1,6 @@
 #[cfg(feature = "alloc")]
 use crate::PreparedVerifyingKey;
-use crate::{AnyParameterSet, AnySignature, Backend, Error, Mu, Signature, VerifyingKey};
+use crate::{AnyParameterSet, AnySignature, Backend, Error, Mu, VerifyingKey};
 
 any_enum! {
     /// A [`VerifyingKey`] of any parameter set.
@@ -39,6 +39,22 @@ impl AnyVerifyingKey {
     }
 }
 
+/// Evaluates `$body` on the typed key and signature, if they are of one set.
+macro_rules! in_one_set {
+    ($any_key:expr, $any_signature:expr, |$key:ident, $signature:ident| $body:expr) => {
+        match ($any_key, $any_signature) {
+            (Self::MlDsa44($key), AnySignature::MlDsa44($signature)) => $body,
+            (Self::MlDsa65($key), AnySignature::MlDsa65($signature)) => $body,
+            (Self::MlDsa87($key), AnySignature::MlDsa87($signature)) => $body,
+            (key, signature) => Err(Error::InvalidLength {
+                what: "signature",
+                expected: key.parameter_set().signature_len(),
+                actual: signature.as_bytes().len(),
+            }),
+        }
+    };
+}
+
 macro_rules! verify_methods {
     ($any:ident) => {
         impl_key!($any);
@@ -52,13 +68,12 @@ macro_rules! verify_methods {
                 context: &[u8],
                 signature: &AnySignature,
             ) -> Result<(), Error> {
-                let signature = signature.as_bytes();
-                each!(self, key => key.verify(message, context, &Signature::from_bytes(signature)?))
+                in_one_set!(self, signature, |key, signature| key.verify(message, context, signature))
             }
 
             /// See [`VerifyingKey::verify_mu`].
             pub fn verify_mu(&self, mu: &Mu, signature: &AnySignature) -> Result<(), Error> {
-                each!(self, key => key.verify_mu(mu, &Signature::from_bytes(signature.as_bytes())?))
+                in_one_set!(self, signature, |key, signature| key.verify_mu(mu, signature))
             }
         }
     };

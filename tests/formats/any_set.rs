@@ -32,6 +32,18 @@ fn a_key_of_any_set_acts_as_the_typed_one<P: ParameterSet>(backend: Backend) {
             assert_eq!(prepared.verify(b"m", context, &signature), verdict);
             assert_eq!(public.verify_mu(&Mu::new(&prepared, b"m", context).unwrap(), &signature), verdict);
         }
+
+        let signature = key.sign(b"m", &[0; 255]).unwrap();
+        assert_eq!(public.verify(b"m", &[0; 255], &signature), Ok(()));
+        for error in [
+            key.sign(b"m", &[0; 256]).err(),
+            key.sign_deterministic(b"m", &[0; 256]).err(),
+            key.sign_with_rng(b"m", &[0; 256], &mut Stream::new("rnd")).err(),
+            public.verify(b"m", &[0; 256], &signature).err(),
+            prepared.verify(b"m", &[0; 256], &signature).err(),
+        ] {
+            assert!(matches!(error, Some(Error::ContextTooLong { actual: 256, .. })));
+        }
     }
 }
 

@@ -79,6 +79,11 @@ fn operations_keep_their_limits<P: ParameterSet>(backend: Backend) {
         allocating("generate", &mut || SigningKey::<P>::generate().is_ok());
         #[cfg(feature = "formats")]
         {
+            let any_public = mldsa_simd::AnyVerifyingKey::from_bytes(public.as_bytes()).unwrap();
+            let any_signature = mldsa_simd::AnySignature::from_bytes(signature.as_bytes()).unwrap();
+            check("any-set verify", VERIFICATION, Heap::Unused, &mut || {
+                any_public.verify(message, b"", &any_signature).is_ok()
+            });
             let (pem, jwk) = (key.to_pem(mldsa_simd::PrivateKeyForm::Both).unwrap(), key.to_jwk().unwrap());
             allocating("from_pem", &mut || SigningKey::<P>::from_pem(&pem).is_ok());
             allocating("from_jwk", &mut || SigningKey::<P>::from_jwk(&jwk).is_ok());
