@@ -33,6 +33,8 @@
 //! | `signature` | The `signature` crate's traits |
 //! | `hkdf` | Keys from a master secret |
 //! | `any-set` | Keys whose parameter set is known only at run time |
+//!
+//! The traits are those of `rand_core` 0.10 (re-exported), `pkcs8` 0.11 and `signature` 3.
 
 #![no_std]
 // Without `alloc` nothing signs, so the signing kernels have no caller.
@@ -70,6 +72,10 @@ mod signing_key;
 #[cfg(test)]
 mod testing;
 mod verifying_key;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub mod hazmat;
 #[cfg(feature = "_internals")]
