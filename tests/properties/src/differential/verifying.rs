@@ -1,0 +1,55 @@
+//! Every way to verify gives each claim the verdict that its making calls for.
+
+use arbitrary::{Result, Unstructured};
+use mldsa_simd::{Backend, Error, Mu, ParameterSet, VerifyingKey};
+
+use super::{batch_order, claim::Claim};
+use crate::{Outcomes, agreed};
+
+pub fn check<P: ParameterSet>(u: &mut Unstructured) -> Result<Outcomes> {
+    let claims: Vec<_> = (0..u.int_in_range(1..=3u8)?).map(|_| Claim::<P>::new(u)).collect::<Result<_>>()?;
+    let order = batch_order(u, claims.len())?;
+
+    let verdicts = agreed(|backend| verify_by_every_route(backend, &claims, &order));
+    for (claim, verdict) in claims.iter().zip(verdicts) {
+        match verdict {
+            Err(Error::ContextTooLong { actual, .. }) => {
+                assert!(actual == claim.context.len() && actual > 255)
+            }
+            _ if claim.valid => assert_eq!(verdict, Ok(()), "{}", claim.outcome),
+            _ => assert_eq!(verdict, Err(Error::InvalidSignature), "{}", claim.outcome),
+        }
+    }
+    let long = (order.len() > 64).then_some("long verifying batch");
+    Ok(claims.iter().map(|claim| claim.outcome).chain(long).collect())
+}
+
+fn verify_by_every_route<P: ParameterSet>(
+    backend: Backend,
+    claims: &[Claim<P>],
+    order: &[usize],
+) -> Vec<Result<(), Error>> {
+    let keys: Vec<_> = claims.iter().map(|claim| claim.public.clone().with_backend(backend)).collect();
+    let item = |i: usize| (&claims[i].message[..], &claims[i].context[..], &claims[i].signature);
+    let full_item = |i: usize| (&keys[i], item(i).0, item(i).1, item(i).2);
+    let one_shot =
+        |(key, message, context, signature)| VerifyingKey::verify(key, message, context, signature);
+    let verdicts: Vec<_> = (0..claims.len()).map(full_item).map(one_shot).collect();
+    let assert_batch = |batch: Vec<_>, order: &[usize], route| {
+        assert!(batch.iter().eq(order.iter().map(|&i| &verdicts[i])), "{route} on {backend}: {batch:?}");
+    };
+
+    let mixed: Vec<_> = order.iter().map(|&i| full_item(i)).collect();
+    assert_batch(VerifyingKey::verify_batch(&mixed), order, "a batch under many keys");
+    for (i, key) in keys.iter().enumerate() {
+        let (prepared, (message, context, signature)) = (key.prepare(), item(i));
+        assert_eq!(prepared.verify(message, context, signature), verdicts[i], "prepared on {backend}");
+        let by_mu = Mu::new(&prepared, message, context).and_then(|mu| key.verify_mu(&mu, signature));
+        assert_eq!(by_mu, verdicts[i], "by μ on {backend}");
+
+        let order: Vec<_> = order.iter().copied().filter(|&j| keys[j] == *key).collect();
+        let items: Vec<_> = order.iter().map(|&j| item(j)).collect();
+        assert_batch(prepared.verify_batch(&items), &order, "a batch under one key");
+    }
+    verdicts
+}
