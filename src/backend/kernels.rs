@@ -14,7 +14,7 @@ pub(crate) const SHAKE256_WORDS: usize = 17;
 
 /// Several Keccak states, one per vector lane. (FIPS 202 calls the 64-bit words "lanes"; here they
 /// are words.)
-pub(crate) trait States: Zero {
+pub(crate) trait States: Clone + Zero {
     const LANES: usize;
     fn word(&self, lane: usize, index: usize) -> u64;
     fn word_mut(&mut self, lane: usize, index: usize) -> &mut u64;
@@ -56,6 +56,17 @@ pub(crate) trait Kernels: Copy {
 
     /// Keccak-f\[1600\] on every lane.
     fn permute_lanes(self, states: &mut Self::States);
+
+    /// Keccak-f\[1600\] on the first `count` lanes. It may change the others.
+    fn permute_first(self, states: &mut Self::States, _count: usize) {
+        self.permute_lanes(states);
+    }
+
+    /// How many lanes to use while a serial hash waits on one of them. Where more lanes take
+    /// proportionally longer, they only hold the hash up.
+    fn lanes_beside_a_hash(self) -> usize {
+        Self::States::LANES
+    }
 
     /// [`Self::permute`] and [`Self::permute_lanes`] at once.
     fn permute_both(self, state: &mut State, states: &mut Self::States) {

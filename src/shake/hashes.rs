@@ -23,6 +23,8 @@ pub(super) struct Hashes<'a, F, const LEN: usize> {
 }
 
 impl<'a, B: Kernels, F: Fn(usize) -> Parts<'a>, const LEN: usize> Queue<B> for Hashes<'_, F, LEN> {
+    const BESIDE_A_HASH: bool = false;
+
     fn limit(&self) -> usize {
         self.outputs.len()
     }

@@ -74,6 +74,9 @@ pub(crate) struct Job {
 
 /// Jobs numbered from zero. They start in order and may end in any order.
 pub(crate) trait Queue<B: Kernels> {
+    /// Whether the caller runs serial hashes on this queue's scheduler.
+    const BESIDE_A_HASH: bool = true;
+
     /// How many jobs may have been started by now. It grows as the caller makes room for results.
     fn limit(&self) -> usize;
 
@@ -127,8 +130,14 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
         }
     }
 
+    /// How many lanes are in use.
+    #[inline(always)]
+    fn width(&self) -> usize {
+        if Q::BESIDE_A_HASH { self.backend.lanes_beside_a_hash().min(Self::LANES) } else { Self::LANES }
+    }
+
     fn unfinished(&self) -> impl Iterator<Item = &Job> {
-        self.jobs[..Self::LANES].iter().chain(once(&self.parked)).flatten()
+        self.jobs[..self.width()].iter().chain(once(&self.parked)).flatten()
     }
 
     /// Jobs that have not ended and may run.
@@ -142,7 +151,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
 
     #[inline(always)]
     fn fill_lanes(&mut self, borrowed: Option<usize>) {
-        for index in 0..Self::LANES {
+        for index in 0..self.width() {
             if self.jobs[index].is_none() && borrowed != Some(index) {
                 self.fill_lane(index);
             }
@@ -162,22 +171,23 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     }
 
     fn permute_busy_lanes(&mut self) {
-        let mut busy = (0..Self::LANES).filter(|&index| self.jobs[index].is_some());
+        let mut busy = (0..self.width()).rev().filter(|&index| self.jobs[index].is_some());
         match (busy.next(), busy.next()) {
-            // A lone state is faster on the integer units.
+            // A lone state has a faster kernel.
             (Some(index), None) if Self::LANES > 1 => {
                 let mut state: State = [0; 25];
                 self.lane(index).read(&mut state);
                 self.backend.permute(&mut state);
                 self.lane(index).write(&state);
             }
-            _ => self.backend.permute_lanes(&mut self.states),
+            (last, _) => self.backend.permute_first(&mut self.states, last.map_or(0, |index| index + 1)),
         }
     }
 
     #[inline(always)]
     fn resume_jobs(&mut self) {
-        for (index, slot) in self.jobs[..Self::LANES].iter_mut().enumerate() {
+        let width = self.width();
+        for (index, slot) in self.jobs[..width].iter_mut().enumerate() {
             let lane = Lane { states: &mut self.states, index };
             if slot.as_mut().is_some_and(|job| self.queue.resume(self.backend, job, lane)) {
                 *slot = None;
@@ -200,14 +210,14 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
 
     /// Absorbs in a borrowed lane for as long as the queue has work for another.
     fn absorb_in_lane<'a>(&mut self, state: &mut State, blocks: &mut impl Iterator<Item = &'a Block>) {
-        let mut borrowed = None;
+        let (width, mut borrowed) = (self.width(), None);
         while self.backlog() > 0
             && let Some(block) = blocks.next()
         {
             let index = *borrowed.get_or_insert_with(|| self.borrow_lane(state));
             self.lane(index).absorb(block);
             self.fill_lanes(borrowed);
-            self.backend.permute_lanes(&mut self.states);
+            self.backend.permute_first(&mut self.states, width);
             self.resume_jobs();
         }
         if let Some(index) = borrowed {
@@ -218,7 +228,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     /// Puts `state` in a free lane, parking the job that is needed last if there is none.
     fn borrow_lane(&mut self, state: &State) -> usize {
         let urgency = |&index: &usize| self.jobs[index].map_or(usize::MAX, |job| job.index);
-        let index = (0..Self::LANES).max_by_key(urgency).unwrap_or(0);
+        let index = (0..self.width()).max_by_key(urgency).unwrap_or(0);
         if let Some(job) = self.jobs[index].take() {
             // The lane that the last hash returned stays free until the parked job has one.
             debug_assert!(self.parked.is_none());

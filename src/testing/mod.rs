@@ -33,9 +33,8 @@ macro_rules! on_every_backend {
             #[cfg(x86_64_backends)]
             #[test]
             fn avx512() {
-                match $crate::backend::x86_64::Avx512::detect() {
-                    Some(kernels) => super::$name(kernels),
-                    None => $crate::testing::report_skipped("avx512"),
+                if $crate::backend::x86_64::Avx512::variants().map(super::$name).count() == 0 {
+                    $crate::testing::report_skipped("avx512");
                 }
             }
         }

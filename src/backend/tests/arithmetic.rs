@@ -26,6 +26,12 @@ fn keccak<B: Kernels>(b: B) {
         assert_eq!((read(&states), one), (step(), read(&states)[0]));
         b.permute_both(&mut one, &mut states);
         assert_eq!((read(&states), one), (step(), read(&states)[0]));
+        let expected = step();
+        for count in 1..=B::States::LANES {
+            let mut states = states.clone();
+            b.permute_first(&mut states, count);
+            assert_eq!(read(&states)[..count], expected[..count]);
+        }
     }
 }
 

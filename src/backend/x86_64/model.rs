@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 pub(super) enum Core {
     /// Tuned as Skylake, whose model prefers the compiler's single-state Keccak to the assembly.
     Other,
-    /// The single-state assembly is the faster.
+    /// The single-state assembly is the faster, and a 512-bit operation takes as long as two of 256.
     Zen,
     /// Also wide enough to run a fifth state on its integer units beside the four lanes.
     Zen5,

@@ -129,6 +129,8 @@ struct Masks<'a> {
 }
 
 impl<B: Kernels> Queue<B> for Masks<'_> {
+    const BESIDE_A_HASH: bool = false;
+
     fn limit(&self) -> usize {
         self.turns.len() * self.l
     }

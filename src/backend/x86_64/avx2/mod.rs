@@ -23,7 +23,7 @@ use crate::backend::{
 /// Proof that the CPU and the operating system support every feature that the kernels enable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Avx2 {
-    core: Core,
+    pub(super) core: Core,
 }
 
 impl Avx2 {

@@ -8,6 +8,7 @@ mod ntt;
 mod pack;
 mod sample;
 
+use super::model::Core;
 use super::shared::shared_kernels;
 use super::simd::Zmm;
 use super::{Avx2, forward};
@@ -37,13 +38,28 @@ impl Avx512 {
         );
         Avx2::detect().filter(|_| features::get()).map(Self)
     }
+
+    /// As for AVX2, the tuning for each kind of core.
+    #[cfg(test)]
+    pub(crate) fn variants() -> impl Iterator<Item = Self> {
+        Self::detect().into_iter().flat_map(|_| Avx2::variants()).map(Self)
+    }
 }
 
 impl Kernels for Avx512 {
     type States = Interleaved<8>;
 
-    fn permute(self, state: &mut State) {
-        self.0.permute(state);
+    #[inline]
+    fn permute_first(self, states: &mut Self::States, count: usize) {
+        if count > 4 {
+            return self.permute_lanes(states);
+        }
+        // SAFETY: as in `forward`.
+        unsafe { keccak::permute_first_four(states) }
+    }
+
+    fn lanes_beside_a_hash(self) -> usize {
+        if self.0.core == Core::Zen { 4 } else { 8 }
     }
 
     fn prefetch<T>(self, data: &[T]) {
@@ -51,6 +67,7 @@ impl Kernels for Avx512 {
     }
 
     forward! {
+        permute(state: &mut State) = keccak::permute;
         permute_lanes(states: &mut Self::States) = keccak::permute_eight;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize

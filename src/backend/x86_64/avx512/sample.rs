@@ -8,18 +8,59 @@ use crate::backend::x86_64::simd::{Simd, Ymm, Zmm};
 use crate::backend::{Eta, N, NttPoly, Q, SHAKE128_WORDS, SHAKE256_WORDS, SmallPoly, States};
 use crate::secret::declassify;
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni,popcnt")]
-pub(super) fn uniform(states: &Interleaved<8>, lane: usize, a: &mut NttPoly, mut filled: usize) -> usize {
-    let v = Zmm::new();
-    // Six words hold sixteen draws. The block ends halfway through the fourth vector.
-    for first in [0, 6, 12, 18] {
-        let words = (SHAKE128_WORDS - first).min(6);
-        let mut packed = v.splat(0);
-        for i in 0..words {
-            packed = _mm512_mask_set1_epi64(packed, 1 << i, states.word(lane, first + i).cast_signed());
+/// Draws in a block of SHAKE128: three vectors and a half.
+const DRAWS: usize = 8 * SHAKE128_WORDS / 3;
+
+/// The 23-bit draws from 16·`vector` on, with zeros past the block's end.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+#[inline]
+fn uniform_draws(states: &Interleaved<8>, lane: usize, vector: usize) -> __m512i {
+    let mut packed = _mm512_setzero_si512();
+    for (i, word) in (6 * vector..SHAKE128_WORDS).take(6).enumerate() {
+        packed = _mm512_mask_set1_epi64(packed, 1 << i, states.word(lane, word).cast_signed());
+    }
+    spread::<24>(packed, 0x7f_ffff)
+}
+
+/// Stores the first `COUNT` draws as they are, and tells whether all were below q.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+#[inline]
+fn store_all<const COUNT: usize>(states: &Interleaved<8>, lane: usize, out: &mut [i32]) -> bool {
+    let (v, out) = (Zmm::new(), &mut out[..COUNT]);
+    let mut highest = v.splat(0);
+    for vector in 0..COUNT.div_ceil(16) {
+        let draws = uniform_draws(states, lane, vector);
+        highest = v.max(highest, draws);
+        if 16 * (vector + 1) <= COUNT {
+            v.store(out, 16 * vector, draws);
+        } else {
+            Ymm::new().store(out, 16 * vector, _mm512_castsi512_si256(draws));
         }
-        let draws = spread::<24>(packed, 0x7f_ffff);
-        let keep = _mm512_mask_cmplt_epi32_mask(if words == 6 { 0xffff } else { 0xff }, draws, v.splat(Q));
+    }
+    _mm512_cmpge_epi32_mask(highest, v.splat(Q)) == 0
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni,popcnt")]
+pub(super) fn uniform(states: &Interleaved<8>, lane: usize, a: &mut NttPoly, filled: usize) -> usize {
+    // One draw in a thousand is discarded, so 19 blocks in 20 need no compressing.
+    let out = &mut a.0[filled..];
+    if out.len() >= DRAWS {
+        if store_all::<DRAWS>(states, lane, out) {
+            return filled + DRAWS;
+        }
+    } else if out.len() == N % DRAWS && store_all::<{ N % DRAWS }>(states, lane, out) {
+        return N;
+    }
+    compress_uniform(states, lane, a, filled)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni,popcnt")]
+#[inline(never)]
+fn compress_uniform(states: &Interleaved<8>, lane: usize, a: &mut NttPoly, mut filled: usize) -> usize {
+    let v = Zmm::new();
+    for (vector, in_block) in [0xffff, 0xffff, 0xffff, 0xff].into_iter().enumerate() {
+        let draws = uniform_draws(states, lane, vector);
+        let keep = _mm512_mask_cmplt_epi32_mask(in_block, draws, v.splat(Q));
         let kept = _mm512_mask_compress_epi32(draws, keep, draws);
 
         let out = &mut a.0[filled..];
