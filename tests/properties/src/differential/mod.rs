@@ -37,6 +37,6 @@ fn message_and_context(u: &mut Unstructured) -> Result<(Vec<u8>, Vec<u8>)> {
 /// Which of `items` stands at each place of a batch. A few batches cross the window of 64.
 fn batch_order(u: &mut Unstructured, items: usize) -> Result<Vec<usize>> {
     let len =
-        if u.int_in_range(0..=31u8)? == 31 { u.int_in_range(63..=73)? } else { u.int_in_range(0..=10u8)? };
+        if u.int_in_range(0..=15u8)? == 15 { u.int_in_range(63..=73)? } else { u.int_in_range(0..=10u8)? };
     (0..len).map(|_| u.choose_index(items)).collect()
 }
