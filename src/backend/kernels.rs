@@ -74,8 +74,9 @@ pub(crate) trait Kernels: Copy {
         self.permute_lanes(states);
     }
 
-    /// Whether [`Self::permute_both`] adds a state for no more than the price of a lane.
-    fn has_spare_integer_units(self) -> bool {
+    /// Whether [`Self::permute_both`] adds a state for no more than the price of a lane, which is
+    /// higher while the lanes are in step.
+    fn has_spare_integer_units(self, _lanes_in_step: bool) -> bool {
         false
     }
 

@@ -1,7 +1,7 @@
 //! ExpandA, ExpandS and ExpandMask (Algorithms 32 to 34) as queues of one job per polynomial.
 
 use super::Digest;
-use crate::backend::{Eta, Kernels, N, NttPoly, Poly, SHAKE128_WORDS, SHAKE256_WORDS, SmallPoly};
+use crate::backend::{Eta, Kernels, N, NttPoly, Poly, SHAKE128_WORDS, SHAKE256_WORDS, SmallPoly, States};
 use crate::params::Params;
 use crate::shake::{Block, Job, Lane, Queue, Scheduler};
 
@@ -42,6 +42,10 @@ impl<'a> ExpandA<'a> {
 impl<B: Kernels> Queue<B> for ExpandA<'_> {
     fn limit(&self) -> usize {
         self.limit
+    }
+
+    fn keeps_lanes_in_step(&self) -> bool {
+        self.l == B::States::LANES
     }
 
     fn start(&mut self, job: &mut Job, mut lane: Lane<'_, B::States>) {

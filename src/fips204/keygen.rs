@@ -193,6 +193,10 @@ impl<B: Kernels> Queue<B> for KeyJobs<'_> {
         self.secret_jobs + Queue::<B>::limit(&self.matrix)
     }
 
+    fn keeps_lanes_in_step(&self) -> bool {
+        Queue::<B>::keeps_lanes_in_step(&self.matrix)
+    }
+
     fn start(&mut self, job: &mut Job, lane: Lane<'_, B::States>) {
         match job.index.checked_sub(self.secret_jobs) {
             None => Queue::<B>::start(&mut self.secrets, job, lane),

@@ -115,7 +115,7 @@ pub(super) struct Streamed<'a, B: Kernels> {
     l: usize,
     pk: &'a [u8],
     t1: &'a [[u8; T1_BYTES]],
-    lanes: Scheduler<B, ExpandA<'a>>,
+    pub(super) lanes: Scheduler<B, ExpandA<'a>>,
 }
 
 impl<'a, B: Kernels> Streamed<'a, B> {

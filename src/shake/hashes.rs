@@ -13,7 +13,7 @@ pub(crate) fn hash_each<'a, B: Kernels, const LEN: usize>(
     input: impl Fn(usize) -> Parts<'a>,
 ) {
     let count = outputs.len();
-    Scheduler::new(b, Hashes { input, outputs }).complete(count);
+    Scheduler::new(b, Hashes { input, outputs }).without_a_hash().complete(count);
 }
 
 /// One job per output. A job's progress is the number of bytes that it has absorbed, with padding.
@@ -23,8 +23,6 @@ pub(super) struct Hashes<'a, F, const LEN: usize> {
 }
 
 impl<'a, B: Kernels, F: Fn(usize) -> Parts<'a>, const LEN: usize> Queue<B> for Hashes<'_, F, LEN> {
-    const BESIDE_A_HASH: bool = false;
-
     fn limit(&self) -> usize {
         self.outputs.len()
     }

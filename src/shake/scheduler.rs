@@ -74,11 +74,14 @@ pub(crate) struct Job {
 
 /// Jobs numbered from zero. They start in order and may end in any order.
 pub(crate) trait Queue<B: Kernels> {
-    /// Whether the caller runs serial hashes on this queue's scheduler.
-    const BESIDE_A_HASH: bool = true;
-
     /// How many jobs may have been started by now. It grows as the caller makes room for results.
     fn limit(&self) -> usize;
+
+    /// Whether the caller waits for exactly one job per lane at a time. Lending a lane then puts it
+    /// out of step, and the last job ends up running alone.
+    fn keeps_lanes_in_step(&self) -> bool {
+        false
+    }
 
     /// Fills `lane` with the state that the job's first permutation starts from.
     fn start(&mut self, job: &mut Job, lane: Lane<'_, B::States>);
@@ -95,6 +98,7 @@ pub(crate) struct Scheduler<B: Kernels, Q> {
     jobs: [Option<Job>; MAX_LANES],
     started: usize,
     ended: usize,
+    beside_a_hash: bool,
     /// A job that gave up its lane to a serial hash. It has the first claim on a free one.
     parked: Option<Job>,
     parked_state: State,
@@ -115,9 +119,16 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             jobs: [None; MAX_LANES],
             started: 0,
             ended: 0,
+            beside_a_hash: true,
             parked: None,
             parked_state: [0; 25],
         }
+    }
+
+    /// Says that no serial hash will wait on this queue, so that it takes every lane.
+    pub(crate) fn without_a_hash(&mut self) -> &mut Self {
+        self.beside_a_hash = false;
+        self
     }
 
     /// Runs until the first `count` jobs have ended. `count` is within the queue's limit.
@@ -133,7 +144,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     /// How many lanes are in use.
     #[inline(always)]
     fn width(&self) -> usize {
-        if Q::BESIDE_A_HASH { self.backend.lanes_beside_a_hash().min(Self::LANES) } else { Self::LANES }
+        if self.beside_a_hash { self.backend.lanes_beside_a_hash().min(Self::LANES) } else { Self::LANES }
     }
 
     fn unfinished(&self) -> impl Iterator<Item = &Job> {
@@ -242,7 +253,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
 
 impl<B: Kernels, Q: Queue<B>> Engine for Scheduler<B, Q> {
     fn absorb<'a>(&mut self, state: &mut State, mut blocks: impl Iterator<Item = &'a Block>) {
-        if self.backend.has_spare_integer_units() {
+        if self.backend.has_spare_integer_units(self.queue.keeps_lanes_in_step()) {
             self.absorb_beside_lanes(state, &mut blocks);
         }
         if Self::LANES > 1 {

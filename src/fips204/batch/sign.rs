@@ -98,7 +98,7 @@ impl Workspace<'_> {
         let masks = Masks { l: p.l, turns, rho_2: &self.rho_2, bytes: &mut self.masks, next: (0, 0) };
         let mut lanes = Scheduler::new(b, masks);
         for (i, attempt) in self.attempts[..turns.len()].iter_mut().enumerate() {
-            lanes.complete((i + 1) * p.l);
+            lanes.without_a_hash().complete((i + 1) * p.l);
             for (y, bytes) in attempt.y.iter_mut().zip(&lanes.queue.bytes[i * p.l..]) {
                 unpack_mask(b, p, bytes, y);
             }
@@ -129,8 +129,6 @@ struct Masks<'a> {
 }
 
 impl<B: Kernels> Queue<B> for Masks<'_> {
-    const BESIDE_A_HASH: bool = false;
-
     fn limit(&self) -> usize {
         self.turns.len() * self.l
     }

@@ -48,7 +48,11 @@ pub(crate) fn under_many_keys<B: Kernels>(
         p,
         claims,
         |i| &tr[i],
-        |i, signature, c, w1| store_w1(b, p, &mut Streamed::new(b, p, keys[i], &mut ring), signature, c, w1),
+        |i, signature, c, w1| {
+            let mut matrix = Streamed::new(b, p, keys[i], &mut ring);
+            matrix.lanes.without_a_hash();
+            store_w1(b, p, &mut matrix, signature, c, w1)
+        },
     )
 }
 

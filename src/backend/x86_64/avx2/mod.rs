@@ -45,8 +45,8 @@ impl Avx2 {
 impl Kernels for Avx2 {
     type States = Interleaved<4>;
 
-    fn has_spare_integer_units(self) -> bool {
-        cfg!(asm_kernels) && self.core == Core::Zen5
+    fn has_spare_integer_units(self, lanes_in_step: bool) -> bool {
+        cfg!(asm_kernels) && (self.core == Core::Zen5 || self.core == Core::Zen && lanes_in_step)
     }
 
     #[inline]
