@@ -54,6 +54,12 @@ pub(crate) trait Kernels: Copy {
     /// Keccak-f\[1600\] on one state.
     fn permute(self, state: &mut State);
 
+    /// Keccak-f\[1600\] on two states.
+    fn permute_pair(self, first: &mut State, second: &mut State) {
+        self.permute(first);
+        self.permute(second);
+    }
+
     /// Keccak-f\[1600\] on every lane.
     fn permute_lanes(self, states: &mut Self::States);
 

@@ -3,12 +3,13 @@
 use alloc::boxed::Box;
 
 use super::Digest;
+use super::challenge::sample_from_block;
 use super::message::Message;
 use super::verify::{Matrix, Streamed, verify};
-use crate::backend::{Kernels, NttPoly, Poly};
+use crate::backend::{Challenge, Kernels, NttPoly, Poly};
 use crate::params::Params;
 use crate::secret::{Zero, zeroed};
-use crate::shake::{Engine, Serial};
+use crate::shake::{Engine, Paired, Serial, hash};
 
 #[derive(Clone)]
 pub(crate) struct PreparedKey {
@@ -21,7 +22,7 @@ impl PreparedKey {
     pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
         let mut rows = zeroed(p.k * (p.l + 1));
         let mut matrix = Streamed::new(b, p, pk, &mut rows);
-        let tr = matrix.tr();
+        let tr = hash(&mut matrix.lanes, &[pk]);
         let mut scratch = Poly::ZERO;
         for i in 0..p.k {
             matrix.row(i, &mut scratch);
@@ -55,8 +56,10 @@ impl<B: Kernels> Matrix for Cached<'_, B> {
         &mut self.engine
     }
 
-    fn tr(&mut self) -> Digest {
-        self.key.tr
+    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
+        let mut engine = Paired::new(self.engine.0, c_tilde);
+        let mu = message.mu(&mut engine, |_| self.key.tr);
+        (mu, sample_from_block(&mut self.engine, p, c_tilde, &engine.output()))
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {

@@ -22,14 +22,7 @@ pub(super) fn verify<B: Kernels>(
     signature: &[u8],
 ) -> bool {
     let signature = SignatureFields::split(p, signature); // 2
-    let mu = match message {
-        Message::Formatted(message) => {
-            let tr = matrix.tr(); // 6
-            message.mu(matrix.engine(), &tr) // 7
-        }
-        Message::Mu(mu) => *mu,
-    };
-    let c = sample_in_ball(matrix.engine(), p, signature.c_tilde); // 8
+    let (mu, c) = matrix.mu_and_challenge(p, message, signature.c_tilde); // 6, 7, 8
 
     let mut c_tilde = Shake256::new();
     c_tilde.absorb(matrix.engine(), &mu);
@@ -78,7 +71,8 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 pub(super) trait Matrix {
     fn engine(&mut self) -> &mut impl Engine;
 
-    fn tr(&mut self) -> Digest;
+    /// Two independent hashes, which each kind of key overlaps with other work in its own way.
+    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge);
 
     /// NTT⁻¹(row i ∘ vector). Rows are asked for once each, in order.
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
@@ -139,8 +133,9 @@ impl<B: Kernels> Matrix for Streamed<'_, B> {
         &mut self.lanes
     }
 
-    fn tr(&mut self) -> Digest {
-        hash(&mut self.lanes, &[self.pk])
+    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
+        let mu = message.mu(&mut self.lanes, |lanes| hash(lanes, &[self.pk]));
+        (mu, sample_in_ball(&mut self.lanes, p, c_tilde))
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {

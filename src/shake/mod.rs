@@ -1,12 +1,14 @@
 //! SHAKE (FIPS 202): a serial sponge, and a scheduler that keeps the vector lanes busy.
 
 mod hashes;
+mod paired;
 mod scheduler;
 mod sponge;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use hashes::{Parts, hash_each};
+pub(crate) use paired::Paired;
 pub(crate) use scheduler::{Job, Lane, Queue, Scheduler};
 pub(crate) use sponge::{Block, Engine, RATE, Serial, Shake256, hash};
 

@@ -28,6 +28,13 @@ impl<B: Kernels> Engine for Serial<B> {
 }
 
 #[inline(always)]
+pub(super) fn copy_block(state: &State, block: &mut Block) {
+    for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(state) {
+        *bytes = word.to_le_bytes();
+    }
+}
+
+#[inline(always)]
 pub(super) fn add_block(state: &mut State, block: &Block) {
     for (word, bytes) in state.iter_mut().zip(block.as_chunks().0) {
         *word ^= u64::from_le_bytes(*bytes);
@@ -83,9 +90,7 @@ impl Shake256 {
     }
 
     fn output(&mut self) -> &Block {
-        for (bytes, word) in self.buffer.as_chunks_mut().0.iter_mut().zip(&self.state) {
-            *bytes = word.to_le_bytes();
-        }
+        copy_block(&self.state, &mut self.buffer);
         &self.buffer
     }
 }

@@ -4,7 +4,7 @@ use std::vec;
 use std::vec::Vec;
 
 use super::hashes::Hashes;
-use super::{Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
+use super::{Paired, Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
 use crate::backend::Kernels;
 use crate::testing::{Random, on_every_backend, shake256};
 
@@ -12,7 +12,8 @@ on_every_backend!(
     sponge_at_every_length,
     sponge_at_every_split,
     lanes_at_every_length,
-    sponge_beside_a_queue
+    sponge_beside_a_queue,
+    sponge_beside_a_short_hash
 );
 
 fn sponge_at_every_length(b: impl Kernels) {
@@ -81,5 +82,16 @@ fn sponge_beside_a_queue(b: impl Kernels) {
             assert_eq!(lanes.queue.outputs[i][..], shake256(job, 64));
         }
         assert_eq!(sponge.digest::<64>(&mut lanes)[..], shake256(&absorbed, 64));
+    }
+}
+
+fn sponge_beside_a_short_hash(b: impl Kernels) {
+    let mut random = Random::new("paired");
+    for len in (0..RATE).step_by(8) {
+        let (short, long) = (random.bytes(len), random.bytes(3 * len));
+        assert_eq!(Paired::new(b, &short).output()[..], shake256(&short, RATE));
+        let mut engine = Paired::new(b, &short);
+        assert_eq!(hash::<64>(&mut engine, &[&long])[..], shake256(&long, 64));
+        assert_eq!(engine.output()[..], shake256(&short, RATE));
     }
 }

@@ -60,6 +60,14 @@ impl Kernels for Avx2 {
         unsafe { super::keccak::permute(state) }
     }
 
+    fn permute_pair(self, first: &mut State, second: &mut State) {
+        let mut states = Interleaved(core::array::from_fn(|i| [first[i], second[i], 0, 0]));
+        self.permute_lanes(&mut states);
+        for (i, lanes) in states.0.iter().enumerate() {
+            (first[i], second[i]) = (lanes[0], lanes[1]);
+        }
+    }
+
     #[inline]
     fn prefetch<T>(self, data: &[T]) {
         vector::prefetch(data);

@@ -1,4 +1,4 @@
-//! Keccak-f\[1600\] on one, four or eight states. At each width they fit in the registers,
+//! Keccak-f\[1600\] on one, two, four or eight states. At each width they fit in the registers,
 //! rotations are one instruction, and the compiler merges the logic into `vpternlogq`.
 
 use core::arch::x86_64::*;
@@ -18,6 +18,20 @@ pub(super) fn permute(state: &mut State) {
     permutation!(&mut words, _mm_xor_si128, _mm_andnot_si128, _mm_rol_epi64, splat);
     for (&word, value) in words.iter().zip(state) {
         *value = _mm_cvtsi128_si64(word).cast_unsigned();
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512vl")]
+pub(super) fn permute_pair(first: &mut State, second: &mut State) {
+    let splat = |word: u64| _mm_set1_epi64x(word.cast_signed());
+    let mut words = [splat(0); 25];
+    for (i, word) in words.iter_mut().enumerate() {
+        *word = _mm_set_epi64x(second[i].cast_signed(), first[i].cast_signed());
+    }
+    permutation!(&mut words, _mm_xor_si128, _mm_andnot_si128, _mm_rol_epi64, splat);
+    for (i, &word) in words.iter().enumerate() {
+        first[i] = _mm_cvtsi128_si64(word).cast_unsigned();
+        second[i] = _mm_extract_epi64::<1>(word).cast_unsigned();
     }
 }
 

@@ -68,6 +68,7 @@ impl Kernels for Avx512 {
 
     forward! {
         permute(state: &mut State) = keccak::permute;
+        permute_pair(first: &mut State, second: &mut State) = keccak::permute_pair;
         permute_lanes(states: &mut Self::States) = keccak::permute_eight;
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize
