@@ -39,6 +39,8 @@ for pair in Nehalem:portable SandyBridge:portable Haswell:avx2 Skylake-Client:av
 done
 
 # A hypervisor may hide any one feature, and an operating system may not save the AVX registers.
+# qemu 7.2 refuses BZHI without BMI1, so the C library is kept off its own AVX2 routines.
+export GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2
 for hidden in avx2 bmi1 bmi2 popcnt xsave; do
     cpu=Haswell,-$hidden
     expect_backend portable
