@@ -45,7 +45,9 @@ class Body:
 
     @property
     def is_hot(self) -> bool:
-        if self.count(r"%zmm|%k[0-7]") or not (self.loops or len(self.instructions) >= SHORTEST_STRAIGHT_BODY):
+        if "avx512" in self.function or self.count(r"%zmm|%k[0-7]"):
+            return False
+        if not (self.loops or len(self.instructions) >= SHORTEST_STRAIGHT_BODY):
             return False
         # Moves alone are a copy or a wipe. A Keccak round has 25 and-nots.
         return self.count(r"^v(?!mov|xorps).*%ymm") > 0 or self.count(r"^andn") >= 25

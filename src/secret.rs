@@ -4,6 +4,8 @@ use core::mem::MaybeUninit;
 
 use zeroize::optimization_barrier;
 
+use crate::backend::{AnyBytes, scratch};
+
 /// Plain data with an all-zero value.
 pub(crate) trait Zero: Sized {
     const ZERO: Self;
@@ -27,22 +29,19 @@ pub(crate) fn wipe<T: Zero>(secrets: &mut [T]) {
     }
 }
 
-/// `len` zeros on the heap, built in place, one by one as in [`wipe`].
-#[cfg(feature = "alloc")]
-pub(crate) fn zeroed<T: Zero>(len: usize) -> alloc::boxed::Box<[T]> {
-    let mut items = alloc::vec::Vec::with_capacity(len);
-    items.resize_with(len, || {
-        optimization_barrier(&len);
-        T::ZERO
-    });
-    items.into()
-}
-
-/// Room on the stack for the largest parameter set, of which a smaller one clears only its share.
+/// Room on the stack for the largest parameter set, of which a smaller one takes only its share.
 pub(crate) struct Room<T, const MAX: usize>([MaybeUninit<T>; MAX]);
 
 impl<T: Zero, const MAX: usize> Room<T, MAX> {
     pub(crate) const EMPTY: Self = Self([const { MaybeUninit::uninit() }; MAX]);
+
+    /// `len` arbitrary values, for the caller to overwrite.
+    pub(crate) fn scratch(&mut self, len: usize) -> &mut [T]
+    where
+        T: AnyBytes,
+    {
+        scratch(&mut self.0[..len])
+    }
 
     /// `len` zeros, cleared one by one as in [`wipe`].
     #[allow(unsafe_code)]

@@ -6,6 +6,7 @@ mod kernels;
 mod poly;
 pub(crate) mod portable;
 mod ranges;
+mod scratch;
 #[cfg(test)]
 mod tests;
 #[cfg(x86_64_backends)]
@@ -18,3 +19,6 @@ pub(crate) use field::Q;
 pub(crate) use kernels::{Kernels, SHAKE128_WORDS, SHAKE256_WORDS, State, States};
 pub(crate) use poly::{Challenge, Hint, HintBytes, N, NttPoly, Poly, SmallPoly, T0Poly};
 pub(crate) use ranges::{D, Eta, Gamma1, Gamma2, MAX_BETA, T0_BYTES, T1_BYTES};
+#[cfg(feature = "alloc")]
+pub(crate) use scratch::boxed_scratch;
+pub(crate) use scratch::{AnyBytes, scratch};

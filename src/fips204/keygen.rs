@@ -7,9 +7,9 @@ use super::Digest;
 use super::encode::ExpandedKeyFields;
 use super::expand::{ExpandA, ExpandS};
 use crate::Error;
-use crate::backend::{Kernels, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly};
+use crate::backend::{Kernels, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly, boxed_scratch};
 use crate::params::{MAX_L, Params};
-use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack, zeroed};
+use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack};
 use crate::shake::{Job, Lane, Queue, Scheduler, Serial, Shake256, hash};
 
 /// Everything that signing needs and that depends on the key alone. It is built in place, on the
@@ -35,9 +35,9 @@ impl PrivateKey {
             rho: [0; 32],
             key: [0; 32],
             tr: [0; 64],
-            a_hat: zeroed(p.k * p.l),
-            s: zeroed(p.l + p.k),
-            t0: zeroed(p.k),
+            a_hat: boxed_scratch(p.k * p.l),
+            s: boxed_scratch(p.l + p.k),
+            t0: boxed_scratch(p.k),
         })
     }
 
@@ -175,7 +175,7 @@ impl Drop for PrivateKey {
 /// Lends `operation` room for NTT(s1), and wipes that and the stack afterwards.
 fn with_s1_hat<T>(p: &Params, operation: impl FnOnce(&mut [NttPoly]) -> T) -> T {
     let mut room = Room::<NttPoly, MAX_L>::EMPTY;
-    let s1_hat = room.zeroed(p.l);
+    let s1_hat = room.scratch(p.l);
     let result = wiping_stack(|| operation(s1_hat));
     wipe(s1_hat);
     result

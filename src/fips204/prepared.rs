@@ -6,9 +6,9 @@ use super::Digest;
 use super::challenge::sample_from_block;
 use super::message::Message;
 use super::verify::{Matrix, Streamed, verify};
-use crate::backend::{Challenge, Kernels, NttPoly, Poly};
+use crate::backend::{Challenge, Kernels, NttPoly, Poly, boxed_scratch};
 use crate::params::Params;
-use crate::secret::{Zero, zeroed};
+use crate::secret::Zero;
 use crate::shake::{Engine, Paired, Serial, hash};
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub(crate) struct PreparedKey {
 
 impl PreparedKey {
     pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
-        let mut rows = zeroed(p.k * (p.l + 1));
+        let mut rows = boxed_scratch(p.k * (p.l + 1));
         let mut matrix = Streamed::new(b, p, pk, &mut rows);
         let tr = hash(&mut matrix.lanes, &[pk]);
         let mut scratch = Poly::ZERO;

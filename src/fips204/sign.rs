@@ -31,7 +31,7 @@ pub(crate) fn sign<B: Kernels>(
     let mut polys = Room::<Poly, { MAX_L + MAX_K }>::EMPTY;
     let mut transformed = Room::<NttPoly, MAX_L>::EMPTY;
     let mut ring = Room::<MaskBytes, MASK_RING>::EMPTY;
-    let (polys, y_hat, masks) = (polys.zeroed(p.l + p.k), transformed.zeroed(p.l), ring.zeroed(MASK_RING));
+    let (polys, y_hat, masks) = (polys.scratch(p.l + p.k), transformed.scratch(p.l), ring.scratch(MASK_RING));
 
     let result = wiping_stack(|| {
         let mut attempt = Attempt::new(p, polys);

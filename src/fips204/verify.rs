@@ -48,7 +48,7 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
     }
     let mut f = Poly::ZERO;
     let mut room = Room::<NttPoly, { MAX_L + 1 }>::EMPTY;
-    let vector = room.zeroed(p.l + 1);
+    let vector = room.scratch(p.l + 1);
     for (j, z_hat) in vector[..p.l].iter_mut().enumerate() {
         if signature.z(b, p, j, &mut f) >= p.gamma1.value() - p.beta {
             return false;
@@ -99,7 +99,7 @@ pub(crate) fn verify_once<B: Kernels>(
 ) -> bool {
     b.prefetch(signature);
     let mut room = Room::<NttPoly, MAX_RING_LEN>::EMPTY;
-    let ring = room.zeroed(ring_len(p));
+    let ring = room.scratch(ring_len(p));
     verify(b, p, &mut Streamed::new(b, p, pk, ring), message, signature)
 }
 

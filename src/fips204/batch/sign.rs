@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::{BLANK_DIGESTS, GROUP, WINDOW, sample_in_balls};
 use crate::Error;
-use crate::backend::{Kernels, NttPoly, Poly, SHAKE256_WORDS, States};
+use crate::backend::{Kernels, NttPoly, Poly, SHAKE256_WORDS, States, boxed_scratch};
 use crate::fips204::Digest;
 use crate::fips204::encode::encode_signature;
 use crate::fips204::expand::{MaskBytes, squeeze_mask, unpack_mask};
@@ -14,7 +14,7 @@ use crate::fips204::keygen::PrivateKey;
 use crate::fips204::message::Formatted;
 use crate::fips204::sign::{Attempt, MAX_ATTEMPTS};
 use crate::params::Params;
-use crate::secret::{declassify_in_place, wipe, wiping_stack, zeroed};
+use crate::secret::{declassify_in_place, wipe, wiping_stack};
 use crate::shake::{Job, Lane, Queue, Scheduler, hash_each};
 
 /// Takes the index of a message, and its signature.
@@ -33,13 +33,13 @@ pub(crate) fn sign_each<B: Kernels>(
     hash_each(b, mu, |i| messages[i].after(&sk.tr)); // 6
 
     let width = B::States::LANES.min(messages.len());
-    let mut polys: Box<[Poly]> = zeroed(width * (p.l + p.k));
+    let mut polys: Box<[Poly]> = boxed_scratch(width * (p.l + p.k));
     wiping_stack(|| {
         let mut space = Workspace {
-            rho_2: zeroed(messages.len()),
+            rho_2: boxed_scratch(messages.len()),
             attempts: polys.chunks_mut(p.l + p.k).map(|polys| Attempt::new(p, polys)).collect(),
-            masks: zeroed(width * p.l),
-            y_hat: zeroed(p.l),
+            masks: boxed_scratch(width * p.l),
+            y_hat: boxed_scratch(p.l),
         };
         hash_each(b, &mut space.rho_2, |i| [&sk.key, &rnd[i], &mu[i], &[]]); // 7
         space.sign(b, p, sk, mu, deliver);

@@ -4,14 +4,13 @@
 use alloc::boxed::Box;
 
 use super::{BLANK_DIGESTS, GROUP, WINDOW, sample_in_balls};
-use crate::backend::{Challenge, Kernels};
+use crate::backend::{Challenge, Kernels, boxed_scratch};
 use crate::fips204::Digest;
 use crate::fips204::encode::SignatureFields;
 use crate::fips204::message::Formatted;
 use crate::fips204::prepared::PreparedKey;
 use crate::fips204::verify::{Matrix, Streamed, recover_w1, ring_len};
 use crate::params::{MAX_W1_LEN, Params};
-use crate::secret::zeroed;
 use crate::shake::hash_each;
 
 /// A message and its supposed signature.
@@ -42,7 +41,7 @@ pub(crate) fn under_many_keys<B: Kernels>(
 ) -> [bool; WINDOW] {
     let tr = &mut { BLANK_DIGESTS }[..keys.len()];
     hash_each(b, tr, |i| [keys[i], &[], &[], &[]]); // 6
-    let mut ring = zeroed(ring_len(p));
+    let mut ring = boxed_scratch(ring_len(p));
     verify_each(
         b,
         p,
@@ -68,7 +67,7 @@ fn verify_each<'a, B: Kernels>(
     hash_each(b, mu, |i| claims[i].0.after(tr(i))); // 7
 
     let mut verdicts = [false; WINDOW];
-    let mut w1: Box<[[u8; MAX_W1_LEN]]> = zeroed(GROUP.min(claims.len()));
+    let mut w1: Box<[[u8; MAX_W1_LEN]]> = boxed_scratch(GROUP.min(claims.len()));
     for (group, claims) in claims.chunks(GROUP).enumerate() {
         let first = group * GROUP;
         let signature = |i: usize| SignatureFields::split(p, claims[i].1); // 2
