@@ -107,6 +107,7 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
     };
     vec![
         kernel("keccak_one_state", |b, x| b.permute(&mut x.state)),
+        kernel("keccak_four_lanes", |b, x| b.permute_first(&mut x.states, B::States::LANES.min(4))),
         kernel("keccak_all_lanes", |b, x| b.permute_lanes(&mut x.states)),
         kernel("sample_uniform_block", |b, x| {
             _ = black_box(b.sample_uniform(&x.states, 0, &mut x.row[0], 0))
