@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns runs of the race into the README's chart, and prints the table for docs/performance.md.
+"""Turns runs of the race into the README's chart, and prints the tables for docs/performance.md.
 
 Usage: scripts/chart.py RUN.json... [--backend avx2] [--out docs/speed.svg]
 
@@ -30,19 +30,30 @@ class Row(TypedDict):
 Jobs = dict[tuple[str, str], dict[int, list[Row]]]
 
 COLOURS: dict[int, str] = {44: "#8fb8de", 65: "#4a86c5", 87: "#1d4e89"}
+NAMES: dict[str, str] = {"avx2": "AVX2", "avx512": "AVX-512"}
 WIDTH, LEFT, RIGHT, BAR = 720, 270, 50, 12
 
 
-def table(jobs: Jobs) -> str:
-    lines = ["| Job | Set | Ours | Fastest peer | Speed-up in each run | At least |", "|---|---:|---:|---:|---|---:|"]
-    for (_, title), sets in jobs.items():
-        for number, rows in sets.items():
-            ours = median(row["ours"] for row in rows) / 1000
-            peer = median(min(row["peers"].values()) for row in rows) / 1000
-            ratios = ", ".join(f"{row['ratio']:.2f}" for row in rows)
-            lines.append(f"| {title} | {number} | {ours:.1f} | {peer:.1f} | {ratios} | {rows[0]['target']:g} |")
-            title = ""
-    return "\n".join(lines)
+def cells(rows: list[Row]) -> str:
+    ours = median(row["ours"] for row in rows) / 1000
+    peer = median(min(row["peers"].values()) for row in rows) / 1000
+    ratios = [("{:.2f}" if row["ratio"] >= row["target"] else "**{:.2f}**").format(row["ratio"]) for row in rows]
+    return f" {', '.join(ratios)} | {rows[0]['target']:g} | {ours:.0f} / {peer:.0f} |"
+
+
+def tables(backends: dict[str, Jobs]) -> str:
+    heading = "| Job | Set |" + "".join(f" {NAMES.get(name, name)} | Target | Ticks, ours / peer |" for name in backends)
+    lines: list[str] = []
+    shown = ""
+    for (group, title), sets in next(iter(backends.values())).items():
+        if group != shown:
+            lines += ["", f"## {group}", "", heading, "|---|--:|" + "---|--:|--:|" * len(backends)]
+            shown = group
+        for i, number in enumerate(sets):
+            columns = [jobs[group, title][number] for jobs in backends.values()]
+            results = "".join(cells(rows) if rows else " | | |" for rows in columns)
+            lines.append(f"| {'' if i else title} | {number} |{results}")
+    return "\n".join(lines[1:])
 
 
 def text(x: float, y: float, content: str, style: str = "") -> str:
@@ -77,26 +88,25 @@ def chart(jobs: Jobs, heading: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("runs", nargs="+", type=Path)
-    parser.add_argument("--backend", default="avx2")
+    parser.add_argument("--backend", default="avx2", help="the backend to chart")
     parser.add_argument("--out", type=Path, help="where to write the chart")
     args = parser.parse_args()
 
-    jobs: Jobs = defaultdict(lambda: defaultdict(list))
+    backends: dict[str, Jobs] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for path in args.runs:
         try:
             run = json.loads(path.read_bytes())
             for row in run["rows"]:
-                if row["backend"] == args.backend:
-                    jobs[row["group"], row["title"]][row["set"]].append(row)
+                backends[row["backend"]][row["group"], row["title"]][row["set"]].append(row)
         except (OSError, ValueError, KeyError, TypeError) as error:
             parser.error(f"{path} is not a run of the race: {error}")
-    if not jobs:
+    if args.backend not in backends:
         parser.error(f"the runs have no rows for {args.backend}")
 
-    print(table(jobs))
+    print(tables(backends))
     if args.out:
-        heading = f"Speed of the {args.backend} backend against the fastest peer, on {run['cpu']}"
-        args.out.write_text(chart(jobs, heading), encoding="utf-8")
+        heading = f"Speed of the {NAMES.get(args.backend, args.backend)} backend against the fastest peer, on {run['cpu']}"
+        args.out.write_text(chart(backends[args.backend], heading), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -81,6 +81,12 @@ fn wrong_t0_is_refused<P: ParameterSet>(backend: Backend) {
             "bit {bit}"
         );
     }
+    // Two equal faults must not cancel, in one polynomial or in two.
+    let first = 8 * t0_start::<P>();
+    for second in [first + 8, first + 256 * T0_BITS] {
+        let bytes = with_bit_flipped(&with_bit_flipped(&valid, first), second);
+        assert_eq!(refusal::<P>(backend, &bytes), Some(Error::InconsistentT0), "bit {second}");
+    }
 }
 
 fn wrong_tr_is_refused<P: ParameterSet>(backend: Backend) {
