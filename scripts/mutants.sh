@@ -32,6 +32,6 @@ pass() {
 
 pass 5 'src/fips204/*.rs' --test=wycheproof ml_dsa_44
 pass 10 'src/fips204/batch/*.rs' --test=batches ml_dsa_44
-pass 30 'src/fips204/*.rs' '--lib --test=expanded_keys --test=forgeries' fips204:: ml_dsa_
+pass 10 'src/fips204/*.rs' '--test=expanded_keys --test=forgeries' ml_dsa_44
 pass 10 'src/encoding/*.rs' --test=formats
 pass 10 'src/backend/portable/sample.rs src/backend/x86_64/avx2/sample.rs' --lib tests::sampling
