@@ -1,7 +1,8 @@
 //! Memory for kernels to write their results to, which on x86-64 is not cleared first.
 //!
 //! Its contents are arbitrary, so a caller writes every item before reading it. Builds with debug
-//! assertions fill it with a pattern, which makes a test fail if one does not.
+//! assertions fill it with a pattern, which spoils a result that uses it. `tests/constant-time` has
+//! memcheck watch the calls that end early, whose results would not show it.
 
 #![allow(unsafe_code)]
 

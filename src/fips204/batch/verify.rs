@@ -76,8 +76,10 @@ fn verify_each<'a, B: Kernels>(
             b.prefetch(claims.get(i + 1).map_or(&[][..], |next| next.1));
             verdicts[first + i] = recover(first + i, signature(i), &c(i), &mut w1[i]); // 9, 10
         }
+        // Nothing was written for a signature that is already refused.
+        let w1 = |i: usize| if verdicts[first + i] { &w1[i][..p.w1_len()] } else { &[] };
         let c_tilde = &mut [[0; 64]; GROUP][..claims.len()];
-        hash_each(b, c_tilde, |i| [&mu[first + i], &w1[i][..p.w1_len()], &[], &[]]); // 12
+        hash_each(b, c_tilde, |i| [&mu[first + i], w1(i), &[], &[]]); // 12
         for (i, c_tilde) in c_tilde.iter().enumerate() {
             verdicts[first + i] &= c_tilde.starts_with(signature(i).c_tilde); // 13
         }

@@ -3,6 +3,8 @@
 //! Secrets are marked undefined, so memcheck reports any branch or address that depends on one
 //! and has not passed through the library's `declassify`.
 
+mod early_exits;
+
 use std::convert::Infallible;
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -109,6 +111,7 @@ fn exercise<P: ParameterSet>(backend: Backend) {
         damaged[position] = 0xff;
         assert_eq!(import::<P>(backend, &damaged).err(), Some(reason));
     }
+    early_exits::exercise::<P>(backend);
 }
 
 #[inline(never)]
