@@ -10,7 +10,7 @@ use crate::Error;
 use crate::backend::{Kernels, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly, boxed_scratch};
 use crate::params::{MAX_L, Params};
 use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack};
-use crate::shake::{Job, Lane, Queue, Scheduler, Serial, Shake256, hash};
+use crate::shake::{Job, Lane, Load, Queue, Scheduler, Serial, Shake256, hash};
 
 /// Everything that signing needs and that depends on the key alone. It is built in place, on the
 /// heap, so that moving a key leaves no copy of a secret.
@@ -114,7 +114,7 @@ impl PrivateKey {
         let secrets = ExpandS { eta: p.eta, rho_prime: rho_prime.unwrap_or(&[0; 64]), s: &mut self.s }; // 4
         let matrix = ExpandA::new(p, &self.rho, &mut self.a_hat, p.l); // 3
         let secret_jobs = if rho_prime.is_some() { p.l + p.k } else { 0 };
-        let mut lanes = Scheduler::new(b, KeyJobs { secret_jobs, secrets, matrix });
+        let mut lanes = Scheduler::new(b, Load::QueueAndHash, KeyJobs { secret_jobs, secrets, matrix });
         let mut t = Poly::ZERO;
 
         lanes.complete(secret_jobs);

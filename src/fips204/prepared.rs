@@ -5,11 +5,11 @@ use alloc::boxed::Box;
 use super::Digest;
 use super::challenge::sample_from_block;
 use super::message::Message;
-use super::verify::{Matrix, Streamed, verify};
+use super::verify::{Matrix, Streamed, tr, verify};
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, boxed_scratch};
 use crate::params::Params;
 use crate::secret::Zero;
-use crate::shake::{Engine, Paired, Serial, hash};
+use crate::shake::{Engine, Load, Paired, Serial};
 
 #[derive(Clone)]
 pub(crate) struct PreparedKey {
@@ -21,8 +21,8 @@ pub(crate) struct PreparedKey {
 impl PreparedKey {
     pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
         let mut rows = boxed_scratch(p.k * (p.l + 1));
-        let mut matrix = Streamed::new(b, p, pk, &mut rows);
-        let tr = hash(&mut matrix.lanes, &[pk]);
+        let mut matrix = Streamed::new(b, p, Load::QueueAndHash, pk, &mut rows);
+        let tr = tr(matrix.engine(), pk);
         let mut scratch = Poly::ZERO;
         for i in 0..p.k {
             matrix.row(i, &mut scratch);

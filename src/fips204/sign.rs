@@ -12,7 +12,7 @@ use crate::Error;
 use crate::backend::{Challenge, D, Hint, Kernels, NttPoly, Poly};
 use crate::params::{MAX_K, MAX_L, MAX_W1_LEN, Params};
 use crate::secret::{Room, Zero, declassify, declassify_in_place, wipe, wiping_stack};
-use crate::shake::{Scheduler, Serial, hash};
+use crate::shake::{Load, Scheduler, Serial, hash};
 
 /// Above the 821 that make running out less likely than 2⁻²⁵⁶.
 pub(super) const MAX_ATTEMPTS: usize = 1000;
@@ -37,7 +37,7 @@ pub(crate) fn sign<B: Kernels>(
         let mut attempt = Attempt::new(p, polys);
         let rho_2 = hash(&mut Serial(b), &[&sk.key, rnd, mu]); // 7
         // The hashes below run in one lane while the others expand the next attempt's mask.
-        let mut lanes = Scheduler::new(b, ExpandMask::new(&rho_2, masks));
+        let mut lanes = Scheduler::new(b, Load::QueueAndHash, ExpandMask::new(&rho_2, masks));
         for _ in 0..MAX_ATTEMPTS {
             ExpandMask::next(b, p, &mut lanes, attempt.y); // 11
             attempt.commit(b, p, sk, y_hat); // 12, 13

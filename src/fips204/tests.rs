@@ -16,7 +16,7 @@ use crate::backend::portable::Portable;
 use crate::backend::{Challenge, Kernels, NttPoly, Poly, SmallPoly, T0Poly};
 use crate::params::Params;
 use crate::secret::Zero;
-use crate::shake::{RATE, Scheduler, Serial};
+use crate::shake::{Load, RATE, Scheduler, Serial};
 use crate::testing::{Random, SETS, dense, on_every_backend, plain, shake128, shake256};
 
 on_every_backend!(
@@ -39,7 +39,7 @@ fn expand_a_in_a_ring_of_any_size(b: impl Kernels) {
         for rows in 1..=p.k + 1 {
             let rho = random.array();
             let mut ring = vec![NttPoly::ZERO; rows * (p.l + 1) + 1];
-            let mut lanes = Scheduler::new(b, ExpandA::new(p, &rho, &mut ring, p.l + 1));
+            let mut lanes = Scheduler::new(b, Load::QueueAndHash, ExpandA::new(p, &rho, &mut ring, p.l + 1));
             for i in 0..p.k {
                 lanes.complete((i + 1) * p.l);
                 for (j, entry) in lanes.queue.row(i)[..p.l].iter().enumerate() {
@@ -58,7 +58,8 @@ fn expand_s(b: impl Kernels) {
     let rho_prime = Random::new("secrets").array();
     for p in SETS {
         let mut s = vec![SmallPoly::ZERO; 200];
-        Scheduler::new(b, ExpandS { eta: p.eta, rho_prime: &rho_prime, s: &mut s }).complete(200);
+        Scheduler::new(b, Load::QueueAndHash, ExpandS { eta: p.eta, rho_prime: &rho_prime, s: &mut s })
+            .complete(200);
         for (r, s) in s.iter().enumerate() {
             let stream = shake256(&with_nonce(&rho_prime, r), 5 * RATE);
             assert_eq!(s.coefficients()[..], plain::secret_draws(p.eta.value(), &stream));
@@ -70,7 +71,7 @@ fn expand_mask_up_to_the_last_attempt(b: impl Kernels) {
     let rho_2 = Random::new("masks").array();
     for p in SETS {
         let (mut ring, mut y) = ([Zero::ZERO; MASK_RING], vec![Poly::ZERO; p.l]);
-        let mut lanes = Scheduler::new(b, ExpandMask::new(&rho_2, &mut ring));
+        let mut lanes = Scheduler::new(b, Load::QueueAndHash, ExpandMask::new(&rho_2, &mut ring));
         let len = p.gamma1.packed_len();
         for attempt in 0..MAX_ATTEMPTS {
             ExpandMask::next(b, p, &mut lanes, &mut y);

@@ -11,7 +11,7 @@ use super::message::Message;
 use crate::backend::{Challenge, HintBytes, Kernels, NttPoly, Poly, T1_BYTES};
 use crate::params::{MAX_K, MAX_L, Params};
 use crate::secret::{Room, Zero};
-use crate::shake::{Engine, Scheduler, Shake256, hash};
+use crate::shake::{Engine, Load, Scheduler, Shake256, hash};
 
 /// ML-DSA.Verify_internal.
 pub(super) fn verify<B: Kernels>(
@@ -78,6 +78,11 @@ pub(super) trait Matrix {
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
 }
 
+/// Line 6.
+pub(super) fn tr(engine: &mut impl Engine, pk: &[u8]) -> Digest {
+    hash(engine, &[pk])
+}
+
 /// Polynomials of the matrix in memory at once: about what the spare lanes sample while tr and μ
 /// are hashed. More would not leave room for a key and a signature on a stack of 48 KiB.
 const MAX_RING_LEN: usize = 18;
@@ -100,7 +105,7 @@ pub(crate) fn verify_once<B: Kernels>(
     b.prefetch(signature);
     let mut room = Room::<NttPoly, MAX_RING_LEN>::EMPTY;
     let ring = room.scratch(ring_len(p));
-    verify(b, p, &mut Streamed::new(b, p, pk, ring), message, signature)
+    verify(b, p, &mut Streamed::new(b, p, Load::QueueAndHash, pk, ring), message, signature)
 }
 
 /// Rows sampled on demand, with the hashes running in a lane beside them.
@@ -109,14 +114,14 @@ pub(super) struct Streamed<'a, B: Kernels> {
     l: usize,
     pk: &'a [u8],
     t1: &'a [[u8; T1_BYTES]],
-    pub(super) lanes: Scheduler<B, ExpandA<'a>>,
+    lanes: Scheduler<B, ExpandA<'a>>,
 }
 
 impl<'a, B: Kernels> Streamed<'a, B> {
     #[inline(always)]
-    pub(super) fn new(b: B, p: &Params, pk: &'a [u8], rows: &'a mut [NttPoly]) -> Self {
+    pub(super) fn new(b: B, p: &Params, load: Load, pk: &'a [u8], rows: &'a mut [NttPoly]) -> Self {
         let PublicKeyFields { rho, t1 } = PublicKeyFields::split(pk); // 1
-        Self { b, l: p.l, pk, t1, lanes: Scheduler::new(b, ExpandA::new(p, rho, rows, p.l + 1)) } // 5
+        Self { b, l: p.l, pk, t1, lanes: Scheduler::new(b, load, ExpandA::new(p, rho, rows, p.l + 1)) } // 5
     }
 
     pub(super) fn row(&mut self, i: usize, scratch: &mut Poly) -> &[NttPoly] {
@@ -134,7 +139,7 @@ impl<B: Kernels> Matrix for Streamed<'_, B> {
     }
 
     fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
-        let mu = message.mu(&mut self.lanes, |lanes| hash(lanes, &[self.pk]));
+        let mu = message.mu(&mut self.lanes, |lanes| tr(lanes, self.pk));
         (mu, sample_in_ball(&mut self.lanes, p, c_tilde))
     }
 

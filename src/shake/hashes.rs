@@ -1,6 +1,6 @@
 //! Independent SHAKE256 hashes as a queue, so that they share the lanes whatever their lengths.
 
-use super::{Block, Job, Lane, PAD_FIRST, PAD_LAST, Queue, RATE, Scheduler};
+use super::{Block, Job, Lane, Load, PAD_FIRST, PAD_LAST, Queue, RATE, Scheduler};
 use crate::backend::Kernels;
 
 /// The input of a hash, in pieces that are read one after another. Any may be empty.
@@ -13,7 +13,7 @@ pub(crate) fn hash_each<'a, B: Kernels, const LEN: usize>(
     input: impl Fn(usize) -> Parts<'a>,
 ) {
     let count = outputs.len();
-    Scheduler::new(b, Hashes { input, outputs }).without_a_hash().complete(count);
+    Scheduler::new(b, Load::QueueAlone, Hashes { input, outputs }).complete(count);
 }
 
 /// One job per output. A job's progress is the number of bytes that it has absorbed, with padding.

@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use hashes::{Parts, hash_each};
 pub(crate) use paired::Paired;
-pub(crate) use scheduler::{Job, Lane, Queue, Scheduler};
+pub(crate) use scheduler::{Job, Lane, Load, Queue, Scheduler};
 pub(crate) use sponge::{Block, Engine, RATE, Serial, Shake256, hash};
 
 /// SHAKE's domain bits and the first bit of the padding.

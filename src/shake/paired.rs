@@ -2,8 +2,8 @@
 
 use core::mem::take;
 
-use super::sponge::{add_block, copy_block};
-use super::{Block, Engine, PAD_FIRST, PAD_LAST, RATE};
+use super::sponge::{add_block, copy_block, short_input};
+use super::{Block, Engine, RATE};
 use crate::backend::{Kernels, SHAKE256_WORDS, State};
 
 /// An engine whose first permutation also does the short hash.
@@ -17,14 +17,7 @@ impl<B: Kernels> Paired<B> {
     /// `input` is whole words, fewer than a block.
     #[inline(always)]
     pub(crate) fn new(b: B, input: &[u8]) -> Self {
-        debug_assert!(input.len().is_multiple_of(8) && input.len() < RATE);
-        let mut short: State = [0; 25];
-        for (word, bytes) in short.iter_mut().zip(input.as_chunks().0) {
-            *word = u64::from_le_bytes(*bytes);
-        }
-        short[input.len() / 8] = PAD_FIRST.into();
-        short[SHAKE256_WORDS - 1] |= u64::from(PAD_LAST) << 56;
-        Self { b, short, waiting: true }
+        Self { b, short: short_input(SHAKE256_WORDS, input, &[]), waiting: true }
     }
 
     /// The first block of the short hash.

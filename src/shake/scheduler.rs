@@ -6,8 +6,8 @@
 
 use core::iter::once;
 
-use super::sponge::add_block;
-use super::{Block, Engine, PAD_FIRST, PAD_LAST, Serial};
+use super::sponge::{add_block, short_input};
+use super::{Block, Engine, Serial};
 use crate::backend::{Kernels, SHAKE256_WORDS, State, States};
 use crate::secret::Zero;
 
@@ -23,13 +23,7 @@ impl<S: States> Lane<'_, S> {
     /// Sets up SHAKE(seed ‖ nonce) with a block of `rate` words, ready for its first permutation.
     #[inline(always)]
     pub(crate) fn seed<const LEN: usize>(&mut self, rate: usize, seed: &[u8; LEN], nonce: u16) {
-        let mut state: State = [0; 25];
-        for (word, bytes) in state.iter_mut().zip(seed.as_chunks().0) {
-            *word = u64::from_le_bytes(*bytes);
-        }
-        state[LEN / 8] = u64::from(nonce) | u64::from(PAD_FIRST) << 16;
-        state[rate - 1] = u64::from(PAD_LAST) << 56;
-        self.write(&state);
+        self.write(&short_input(rate, seed, &nonce.to_le_bytes()));
     }
 
     #[inline(always)]
@@ -90,6 +84,15 @@ pub(crate) trait Queue<B: Kernels> {
     fn resume(&mut self, b: B, job: &mut Job, lane: Lane<'_, B::States>) -> bool;
 }
 
+/// What a scheduler is given to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Load {
+    /// The queue takes every lane.
+    QueueAlone,
+    /// A serial hash waits on each permutation, so fewer lanes may be faster.
+    QueueAndHash,
+}
+
 /// Runs a queue. It does not wipe itself: run secret jobs inside `secret::wiping_stack`.
 pub(crate) struct Scheduler<B: Kernels, Q> {
     pub(crate) queue: Q,
@@ -98,7 +101,7 @@ pub(crate) struct Scheduler<B: Kernels, Q> {
     jobs: [Option<Job>; MAX_LANES],
     started: usize,
     ended: usize,
-    beside_a_hash: bool,
+    load: Load,
     /// A job that gave up its lane to a serial hash. It has the first claim on a free one.
     parked: Option<Job>,
     parked_state: State,
@@ -111,7 +114,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     };
 
     #[inline(always)]
-    pub(crate) fn new(backend: B, queue: Q) -> Self {
+    pub(crate) fn new(backend: B, load: Load, queue: Q) -> Self {
         Self {
             queue,
             backend,
@@ -119,16 +122,10 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             jobs: [None; MAX_LANES],
             started: 0,
             ended: 0,
-            beside_a_hash: true,
+            load,
             parked: None,
             parked_state: [0; 25],
         }
-    }
-
-    /// Says that no serial hash will wait on this queue, so that it takes every lane.
-    pub(crate) fn without_a_hash(&mut self) -> &mut Self {
-        self.beside_a_hash = false;
-        self
     }
 
     /// Runs until the first `count` jobs have ended. `count` is within the queue's limit.
@@ -144,7 +141,10 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     /// How many lanes are in use.
     #[inline(always)]
     fn width(&self) -> usize {
-        if self.beside_a_hash { self.backend.lanes_beside_a_hash().min(Self::LANES) } else { Self::LANES }
+        match self.load {
+            Load::QueueAlone => Self::LANES,
+            Load::QueueAndHash => self.backend.lanes_beside_a_hash().min(Self::LANES),
+        }
     }
 
     fn unfinished(&self) -> impl Iterator<Item = &Job> {

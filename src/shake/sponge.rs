@@ -103,3 +103,16 @@ pub(crate) fn hash<const LEN: usize>(engine: &mut impl Engine, parts: &[&[u8]]) 
     }
     sponge.digest(engine)
 }
+
+/// The state before the only permutation that absorbs `words` ‖ `tail`, for a block of `rate` words.
+#[inline(always)]
+pub(super) fn short_input<const TAIL: usize>(rate: usize, words: &[u8], tail: &[u8; TAIL]) -> State {
+    debug_assert!(words.len().is_multiple_of(8) && words.len() < 8 * rate);
+    let mut state: State = [0; 25];
+    for (word, bytes) in state.iter_mut().zip(words.as_chunks().0) {
+        *word = u64::from_le_bytes(*bytes);
+    }
+    state[words.len() / 8] = tail.iter().rfold(PAD_FIRST.into(), |word, &byte| word << 8 | u64::from(byte));
+    state[rate - 1] |= u64::from(PAD_LAST) << 56;
+    state
+}

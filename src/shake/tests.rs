@@ -4,7 +4,7 @@ use std::vec;
 use std::vec::Vec;
 
 use super::hashes::Hashes;
-use super::{Paired, Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
+use super::{Load, Paired, Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
 use crate::backend::Kernels;
 use crate::testing::{Random, on_every_backend, shake256};
 
@@ -69,8 +69,8 @@ fn sponge_beside_a_queue(b: impl Kernels) {
     for count in (0..20).cycle().take(200) {
         let inputs: Vec<&[u8]> = (0..count).map(|i| &input[i..][..random.between(0, 900) as usize]).collect();
         let mut outputs = vec![[0; 64]; count];
-        let mut lanes =
-            Scheduler::new(b, Hashes { input: |i: usize| [inputs[i], &[], &[], &[]], outputs: &mut outputs });
+        let queue = Hashes { input: |i: usize| [inputs[i], &[], &[], &[]], outputs: &mut outputs };
+        let mut lanes = Scheduler::new(b, Load::QueueAndHash, queue);
         let (mut sponge, mut absorbed) = (Shake256::new(), Vec::new());
         for (i, job) in inputs.iter().enumerate() {
             for _ in 0..random.between(0, 2) {

@@ -15,7 +15,7 @@ use crate::fips204::message::Formatted;
 use crate::fips204::sign::{Attempt, MAX_ATTEMPTS};
 use crate::params::Params;
 use crate::secret::{declassify_in_place, wipe, wiping_stack};
-use crate::shake::{Job, Lane, Queue, Scheduler, hash_each};
+use crate::shake::{Job, Lane, Load, Queue, Scheduler, hash_each};
 
 /// Takes the index of a message, and its signature.
 pub(crate) type Deliver<'a> = &'a mut dyn FnMut(usize, Result<&[u8], Error>);
@@ -96,9 +96,9 @@ impl Workspace<'_> {
 
     fn commit<B: Kernels>(&mut self, b: B, p: &Params, sk: &PrivateKey, turns: &[Turn]) {
         let masks = Masks { l: p.l, turns, rho_2: &self.rho_2, bytes: &mut self.masks, next: (0, 0) };
-        let mut lanes = Scheduler::new(b, masks);
+        let mut lanes = Scheduler::new(b, Load::QueueAlone, masks);
         for (i, attempt) in self.attempts[..turns.len()].iter_mut().enumerate() {
-            lanes.without_a_hash().complete((i + 1) * p.l);
+            lanes.complete((i + 1) * p.l);
             for (y, bytes) in attempt.y.iter_mut().zip(&lanes.queue.bytes[i * p.l..]) {
                 unpack_mask(b, p, bytes, y);
             }

@@ -11,7 +11,7 @@ use crate::fips204::message::Formatted;
 use crate::fips204::prepared::PreparedKey;
 use crate::fips204::verify::{Matrix, Streamed, recover_w1, ring_len};
 use crate::params::{MAX_W1_LEN, Params};
-use crate::shake::hash_each;
+use crate::shake::{Load, hash_each};
 
 /// A message and its supposed signature.
 pub(crate) type Claim<'a> = (Formatted<'a>, &'a [u8]);
@@ -48,8 +48,7 @@ pub(crate) fn under_many_keys<B: Kernels>(
         claims,
         |i| &tr[i],
         |i, signature, c, w1| {
-            let mut matrix = Streamed::new(b, p, keys[i], &mut ring);
-            matrix.lanes.without_a_hash();
+            let mut matrix = Streamed::new(b, p, Load::QueueAlone, keys[i], &mut ring);
             store_w1(b, p, &mut matrix, signature, c, w1)
         },
     )
