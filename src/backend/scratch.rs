@@ -32,10 +32,7 @@ unsafe impl AnyBytes for T0Poly {}
 #[inline(always)]
 pub(crate) fn scratch<T: AnyBytes>(slots: &mut [MaybeUninit<T>]) -> &mut [T] {
     #[cfg(all(x86_64_backends, not(debug_assertions), not(miri)))]
-    // SAFETY: a comment, which the compiler must take for code that writes to all of `slots`.
-    unsafe {
-        core::arch::asm!("/* {} */", in(reg) slots.as_mut_ptr(), options(nostack, preserves_flags));
-    }
+    freeze(slots);
     #[cfg(not(all(x86_64_backends, not(debug_assertions), not(miri))))]
     // SAFETY: this writes to the slice and no further.
     unsafe {
@@ -43,6 +40,22 @@ pub(crate) fn scratch<T: AnyBytes>(slots: &mut [MaybeUninit<T>]) -> &mut [T] {
     }
     // SAFETY: every byte now has a value, any will do, and `MaybeUninit<T>` has the layout of `T`.
     unsafe { &mut *(core::ptr::from_mut(slots) as *mut [T]) }
+}
+
+/// Makes whatever bytes are in `slots` their values.
+#[cfg(all(x86_64_backends, not(debug_assertions), not(miri)))]
+#[inline(always)]
+fn freeze<T>(slots: &mut [MaybeUninit<T>]) {
+    const PAGE: usize = 4096;
+    let (start, len) = (slots.as_mut_ptr().cast::<u8>(), size_of_val(slots));
+    // A page that an allocator gave up with MADV_FREE can turn to zeros until it is written.
+    for offset in (0..len).step_by(PAGE).chain(len.checked_sub(1)) {
+        // SAFETY: the offset is within the slice.
+        unsafe { start.add(offset).write(0) };
+    }
+    // SAFETY: a comment, which the compiler must take for code that wrote the bytes that are there.
+    // Every page has been written, so they stay as they are.
+    unsafe { core::arch::asm!("/* {} */", in(reg) start, options(nostack, preserves_flags)) };
 }
 
 /// `len` arbitrary values on the heap.

@@ -107,6 +107,7 @@ pub(crate) fn hash<const LEN: usize>(engine: &mut impl Engine, parts: &[&[u8]]) 
 /// The state before the only permutation that absorbs `words` ‖ `tail`, for a block of `rate` words.
 #[inline(always)]
 pub(super) fn short_input<const TAIL: usize>(rate: usize, words: &[u8], tail: &[u8; TAIL]) -> State {
+    const { assert!(TAIL < 8) };
     debug_assert!(words.len().is_multiple_of(8) && words.len() < 8 * rate);
     let mut state: State = [0; 25];
     for (word, bytes) in state.iter_mut().zip(words.as_chunks().0) {
