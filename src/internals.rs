@@ -37,7 +37,8 @@ pub trait Kernel {
     fn run(&mut self);
 }
 
-/// The main kernels of `backend`, with ML-DSA-87's parameters.
+/// Every kernel of `backend` that meets a secret, and the main ones that do not. They have
+/// ML-DSA-87's parameters unless the name gives another.
 #[must_use]
 pub fn kernels(backend: Backend) -> Vec<Box<dyn Kernel>> {
     dispatch!(backend, |b| kernels_of(b))
@@ -62,7 +63,7 @@ impl<B: Kernels> Kernel for Operands<B> {
         self.f.0.fill_with(|| (random() >> 41) as i32 & !(1 << 14));
         self.b.ntt(&self.f, &mut self.vector[0]);
         self.b.power2round(&mut self.f.clone(), &self.s, &mut [0; _], &mut self.t0);
-        self.g.0.fill_with(|| random() as i32 >> 14);
+        self.g.0.fill_with(|| (random() as i32 >> 14) + 1);
     }
 
     fn run(&mut self) {
@@ -109,11 +110,15 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
         kernel("keccak_one_state", |b, x| b.permute(&mut x.state)),
         kernel("keccak_four_lanes", |b, x| b.permute_first(&mut x.states, B::States::LANES.min(4))),
         kernel("keccak_all_lanes", |b, x| b.permute_lanes(&mut x.states)),
+        kernel("keccak_state_and_lanes", |b, x| b.permute_both(&mut x.state, &mut x.states)),
         kernel("sample_uniform_block", |b, x| {
             _ = black_box(b.sample_uniform(&x.states, 0, &mut x.row[0], 0))
         }),
         kernel("sample_secret_block", |b, x| {
             _ = black_box(b.sample_secret(Eta::Two, &x.states, 0, &mut x.s, 0))
+        }),
+        kernel("sample_secret_block_eta4", |b, x| {
+            _ = black_box(b.sample_secret(Eta::Four, &x.states, 0, &mut x.s, 0))
         }),
         kernel("ntt", |b, x| b.ntt(&x.f, &mut x.row[0])),
         kernel("product_and_inverse_ntt", |b, x| b.inner_product(&x.row[..1], &x.vector[..1], &mut x.f)),
@@ -121,8 +126,17 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
         kernel("add_challenge_product", |b, x| {
             _ = black_box(b.add_challenge_product(Eta::Two, &mut x.g, &x.c, &x.s))
         }),
+        kernel("add_challenge_product_eta4", |b, x| {
+            _ = black_box(b.add_challenge_product(Eta::Four, &mut x.g, &x.c, &x.s))
+        }),
         kernel("sub_challenge_product", |b, x| {
             black_box(b.sub_challenge_product(Eta::Two, Gamma2::Over32, &mut x.f, &x.c, &x.s));
+        }),
+        kernel("sub_challenge_product_eta4", |b, x| {
+            black_box(b.sub_challenge_product(Eta::Four, Gamma2::Over32, &mut x.f, &x.c, &x.s));
+        }),
+        kernel("sub_challenge_product_over88", |b, x| {
+            black_box(b.sub_challenge_product(Eta::Two, Gamma2::Over88, &mut x.f, &x.c, &x.s));
         }),
         kernel("t0_product", |b, x| b.t0_product(&x.c, &x.t0, &mut x.f)),
         kernel("norm", |b, x| _ = black_box(b.norm(&x.f))),
@@ -130,11 +144,21 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
             b.power2round(&mut x.f, &x.s, &mut x.bytes.as_chunks_mut().0[0], &mut x.t0)
         }),
         kernel("high_bits", |b, x| b.high_bits(Gamma2::Over32, &x.f, &mut x.bytes[..128])),
+        kernel("high_bits_over88", |b, x| b.high_bits(Gamma2::Over88, &x.f, &mut x.bytes[..192])),
         kernel("make_hint", |b, x| _ = black_box(b.make_hint(Gamma2::Over32, &x.f, &x.g))),
+        kernel("make_hint_over88", |b, x| _ = black_box(b.make_hint(Gamma2::Over88, &x.f, &x.g))),
         kernel("use_hint", |b, x| {
             b.use_hint(Gamma2::Over32, black_box(&HintBytes::ZERO), &x.f, &mut x.bytes[..128])
         }),
         kernel("pack_mask", |b, x| b.pack_mask(Gamma1::Pow19, &x.g, &mut x.bytes)),
         kernel("unpack_mask", |b, x| b.unpack_mask(Gamma1::Pow19, &x.bytes, &mut x.f)),
+        kernel("unpack_mask_pow17", |b, x| b.unpack_mask(Gamma1::Pow17, &x.bytes[..576], &mut x.f)),
+        kernel("pack_secret", |b, x| b.pack_secret(Eta::Two, &x.s, &mut x.bytes[..96])),
+        kernel("pack_secret_eta4", |b, x| b.pack_secret(Eta::Four, &x.s, &mut x.bytes[..128])),
+        kernel("unpack_secret", |b, x| _ = black_box(b.unpack_secret(Eta::Two, &x.bytes[..96], &mut x.s))),
+        kernel("unpack_secret_eta4", |b, x| {
+            _ = black_box(b.unpack_secret(Eta::Four, &x.bytes[..128], &mut x.s))
+        }),
+        kernel("pack_t0", |b, x| b.pack_t0(&x.t0, &mut x.bytes.as_chunks_mut().0[0])),
     ]
 }
