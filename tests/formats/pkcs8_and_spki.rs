@@ -5,8 +5,8 @@ use mldsa_simd::{
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::der::{AnyRef, Decode, Encode};
 use pkcs8::{
-    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding, ObjectIdentifier,
-    PrivateKeyInfoRef, SubjectPublicKeyInfoRef, spki,
+    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, KeyError, LineEnding,
+    ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef, spki,
 };
 
 use crate::common::with_bit_flipped;
@@ -114,6 +114,21 @@ fn null_parameters_are_refused() {
     info.algorithm.parameters = Some(AnyRef::NULL);
     assert_eq!(Public::from_der(&info.to_der().unwrap()).unwrap_err(), Error::UnexpectedParameters);
     assert!(Public::try_from(info).is_err());
+}
+
+#[test]
+fn the_traits_give_the_nearest_reason() {
+    let der = key().to_der(Seed).unwrap();
+    let info = PrivateKeyInfoRef::from_der(&der).unwrap();
+    let mut with_parameters = info.clone();
+    with_parameters.algorithm.parameters = Some(AnyRef::NULL);
+    assert_eq!(Private::try_from(with_parameters).unwrap_err(), pkcs8::Error::ParametersMalformed);
+    for (len, reason) in [(31, KeyError::TooShort), (33, KeyError::TooLong)] {
+        let content = [&[0x80, len][..], &vec![7; len.into()]].concat();
+        let mut info = info.clone();
+        info.private_key = OctetStringRef::new(&content).unwrap();
+        assert_eq!(Private::try_from(info).unwrap_err(), reason.into());
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //!
 //! The first byte picks the parameter set. The rest goes to every decoder.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use mldsa_simd::{
@@ -80,8 +81,17 @@ fn expanded_key<P: ParameterSet>(bytes: &[u8]) -> &'static str {
 
     let Params { k, l, eta, .. } = Params::of::<P>();
     let width = bit_length(2 * eta);
-    let mut secrets = bytes[128..].chunks(32 * width).take(l + k);
+    let (tr, t0) = (64..128, 128 + (l + k) * 32 * width..bytes.len());
+    let mut secrets = bytes[tr.end..t0.start].chunks(32 * width);
     let in_range = secrets.all(|s| unpack(s, width, eta).iter().all(|s| s.abs() <= eta));
+    // With the ρ, s1 and s2 of a seed, the right t0 and tr are known.
+    let same = |seed: &[u8], part: Range<usize>| seed[part.clone()] == bytes[part];
+    let mut seeds = SEEDS.iter().map(|seed| &seed[1..]).filter(|seed| seed.len() == bytes.len());
+    if let Some(seed) = seeds.find(|seed| same(seed, 0..32) && same(seed, tr.end..t0.start)) {
+        let faults = [(t0, Error::InconsistentT0), (tr, Error::InconsistentTr)];
+        let first_fault = faults.into_iter().find(|(part, _)| !same(seed, part.clone()));
+        assert_eq!(imported.as_ref().err(), first_fault.as_ref().map(|(_, error)| error));
+    }
     match (imported, in_range) {
         (Ok((public, signature)), true) => {
             assert_eq!(bytes[..32], public.as_bytes()[..32], "ρ");

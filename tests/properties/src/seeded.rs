@@ -88,7 +88,6 @@ fn differential() {
         "forged, c̃ wrong",
         "long verifying batch",
     ];
-    // Every input is a valid list of choices, so fresh ones go further than mutants.
-    let mut stream = Stream::new("choices");
-    run((0..400).map(|_| stream.bytes(512)).collect(), crate::differential::check, 0, &expected);
+    // A mutant of random choices is no better than the next seed.
+    run(crate::differential::seeds(), crate::differential::check, 0, &expected);
 }

@@ -13,9 +13,10 @@ use self::{signing::check as check_signing, verifying::check as check_verifying}
 use crate::Outcomes;
 use crate::common::Stream;
 
+/// Every input is a valid list of choices, so random ones will do.
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut stream = Stream::new("differential");
-    (0..64).map(|_| stream.bytes(512)).collect()
+    (0..400).map(|_| stream.bytes(512)).collect()
 }
 
 pub fn check(input: &[u8]) -> Outcomes {

@@ -12,12 +12,12 @@ pub fn check<P: ParameterSet>(u: &mut Unstructured) -> Result<Outcomes> {
 
     let verdicts = agreed(|backend| verify_by_every_route(backend, &claims, &order));
     for (claim, verdict) in claims.iter().zip(verdicts) {
-        match verdict {
-            Err(Error::ContextTooLong { actual, .. }) => {
-                assert!(actual == claim.context.len() && actual > 255)
+        match (claim.context.len(), claim.valid) {
+            (len @ 256.., _) => {
+                assert!(matches!(verdict, Err(Error::ContextTooLong { actual, .. }) if actual == len))
             }
-            _ if claim.valid => assert_eq!(verdict, Ok(()), "{}", claim.outcome),
-            _ => assert_eq!(verdict, Err(Error::InvalidSignature), "{}", claim.outcome),
+            (_, true) => assert_eq!(verdict, Ok(()), "{}", claim.outcome),
+            (_, false) => assert_eq!(verdict, Err(Error::InvalidSignature), "{}", claim.outcome),
         }
     }
     let long = (order.len() > 64).then_some("long verifying batch");
