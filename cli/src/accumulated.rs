@@ -2,8 +2,14 @@
 
 use anyhow::Result;
 use mldsa_simd::{AnyParameterSet, Backend, ParameterSet, SigningKey};
+use rayon::prelude::*;
 use serde::Deserialize;
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
+
+use crate::progress;
+
+/// How many keys are shared among the cores before their outputs are hashed in order.
+const WINDOW: usize = 4096;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,17 +32,30 @@ pub fn compute(set: AnyParameterSet, keys: u64, backend: Backend) -> Option<Stri
 }
 
 fn accumulate<P: ParameterSet>(keys: u64, backend: Backend) -> Option<String> {
-    let mut seeds = Shake128::default().finalize_xof();
-    let mut outputs = Shake128::default();
-    let mut block = [0; 32];
-    for _ in 0..keys {
-        seeds.read(&mut block);
-        let key = SigningKey::<P>::from_seed_on(backend, &block);
-        let signature = key.sign_deterministic(b"", b"").ok()?;
-        key.verifying_key().verify(b"", b"", &signature).ok()?;
-        outputs.update(key.verifying_key().as_bytes());
-        outputs.update(signature.as_bytes());
+    let mut stream = Shake128::default().finalize_xof();
+    let mut seeds = progress::of_keys(keys).wrap_iter(0..keys).map(|_| read_32(&mut stream));
+    let mut digest = Shake128::default();
+    loop {
+        let window: Vec<[u8; 32]> = seeds.by_ref().take(WINDOW).collect();
+        if window.is_empty() {
+            return Some(base16ct::lower::encode_string(&read_32(&mut digest.finalize_xof())));
+        }
+        let outputs: Option<Vec<Vec<u8>>> =
+            window.par_iter().map(|seed| output::<P>(seed, backend)).collect();
+        outputs?.iter().for_each(|output| digest.update(output));
     }
-    outputs.finalize_xof().read(&mut block);
-    Some(base16ct::lower::encode_string(&block))
+}
+
+/// The public key and its signature of the empty message, if that verifies.
+fn output<P: ParameterSet>(seed: &[u8; 32], backend: Backend) -> Option<Vec<u8>> {
+    let key = SigningKey::<P>::from_seed_on(backend, seed);
+    let signature = key.sign_deterministic(b"", b"").ok()?;
+    key.verifying_key().verify(b"", b"", &signature).ok()?;
+    Some([key.verifying_key().as_bytes(), signature.as_bytes()].concat())
+}
+
+fn read_32(stream: &mut impl XofReader) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    stream.read(&mut bytes);
+    bytes
 }

@@ -26,6 +26,7 @@ mod encryption;
 mod format;
 mod output;
 mod password;
+mod progress;
 #[doc(hidden)]
 pub mod read;
 

@@ -8,10 +8,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mldsa_simd::{Mu, MuHasher};
 
 use super::source::{self, Source};
+use crate::progress;
 
 const CHUNK_LEN: usize = 1 << 20;
 const CHUNKS_IN_FLIGHT: usize = 2;
@@ -20,7 +20,7 @@ const CHUNKS_IN_FLIGHT: usize = 2;
 pub fn hash(path: &Path, mut hasher: MuHasher) -> Result<Mu> {
     let mut stream = || -> Result<()> {
         let source = Source::open(path)?;
-        let progress = progress_bar(source.len)?;
+        let progress = progress::of_bytes(source.len);
         Ok(read_ahead(source, |chunk| {
             hasher.update(chunk);
             progress.inc(chunk.len() as u64);
@@ -51,13 +51,4 @@ fn read_ahead(mut source: Source, mut consume: impl FnMut(&[u8])) -> io::Result<
         let _ = send_empty.send(chunk);
     }
     reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-/// Drawn only if standard error is a terminal, and removed when dropped.
-fn progress_bar(len: Option<u64>) -> Result<ProgressBar> {
-    let (bar, template) = match len {
-        Some(len) => (ProgressBar::new(len), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}"),
-        None => (ProgressBar::no_length(), "{spinner} {bytes} {bytes_per_sec}"),
-    };
-    Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
 }

@@ -24,6 +24,12 @@ fn a_terminal_gets_a_progress_bar_and_hex() {
 }
 
 #[test]
+fn accumulated_keys_are_counted() {
+    let screen = in_terminal(&Folder::new(), "kat --accumulated 100 --set 44").exp_eof().unwrap();
+    assert!(screen.contains("/100 keys") && screen.contains("1 passed, 0 failed"), "{screen}");
+}
+
+#[test]
 fn a_password_is_asked_for() {
     let folder = Folder::with_key(MlDsa44);
     folder.write("locked", encrypted_key());
