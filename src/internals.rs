@@ -27,6 +27,19 @@ std::thread_local! {
     pub static BEFORE_STACK_WIPE: core::cell::Cell<Option<fn(usize)>> = const { core::cell::Cell::new(None) };
 }
 
+/// `backend` once for each choice of assembly kernels, whichever core this is.
+#[must_use]
+pub fn tunings(backend: Backend) -> Vec<Backend> {
+    #[cfg(x86_64_backends)]
+    {
+        use crate::backend::{Token, x86_64::Avx2};
+        if cfg!(asm_kernels) && matches!(backend.0, Token::Avx2(_)) {
+            return Avx2::variants().map(Token::Avx2).map(Backend).collect();
+        }
+    }
+    vec![backend]
+}
+
 /// One kernel of one backend, with its operands.
 pub trait Kernel {
     /// What it is called in reports.

@@ -67,6 +67,7 @@ macro_rules! permutation {
 pub(super) use permutation;
 
 /// One state on the integer units, where BMI gives `andn` and `rorx`.
+#[cfg_attr(all(asm_kernels, not(test)), allow(dead_code))]
 #[target_feature(enable = "bmi1,bmi2")]
 pub(super) fn permute(state: &mut State) {
     use core::convert::identity;

@@ -6,9 +6,9 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 /// `docs/performance.md` has the figures behind each choice.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Core {
-    /// Tuned as Skylake, whose model prefers the compiler's single-state Keccak to the assembly.
+    /// Tuned as Skylake, with three vector units.
     Other,
-    /// The single-state assembly is the faster, and a 512-bit operation takes as long as two of 256.
+    /// Has four vector units, and a 512-bit operation takes as long as two of 256.
     Zen,
     /// Also wide enough to run a fifth state on its integer units beside the four lanes.
     Zen5,
@@ -22,8 +22,6 @@ impl Core {
         static FOUND: AtomicUsize = AtomicUsize::new(usize::MAX);
         Self::ALL.get(FOUND.load(Ordering::Relaxed)).copied().unwrap_or_else(|| {
             let core = match amd_family() {
-                // The constant-time check has to reach every assembly kernel.
-                _ if cfg!(mldsa_valgrind) => Self::Zen5,
                 Some(0x1a..) => Self::Zen5,
                 Some(0x17..) => Self::Zen,
                 _ => Self::Other,

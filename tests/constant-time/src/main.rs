@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use std::hint::black_box;
 use std::process::ExitCode;
 
-use mldsa_simd::internals::{mark_public, mark_secret};
+use mldsa_simd::internals::{mark_public, mark_secret, tunings};
 use mldsa_simd::{
     Backend, Error, MlDsa44, MlDsa65, MlDsa87, Mu, ParameterSet, PreHash, Signature, SigningKey, hazmat,
 };
@@ -92,7 +92,10 @@ fn sign_every_way<P: ParameterSet>(key: &SigningKey<P>, round: u8) {
 
 fn exercise<P: ParameterSet>(backend: Backend) {
     // This call takes no backend; the script sets MLDSA_BACKEND to match.
-    assert_eq!(SigningKey::<P>::generate_with_rng(&mut SecretRng(0)).unwrap().backend(), backend);
+    assert_eq!(
+        SigningKey::<P>::generate_with_rng(&mut SecretRng(0)).unwrap().backend().name(),
+        backend.name()
+    );
     for round in 0..ROUNDS {
         let key = SigningKey::<P>::from_seed_on(backend, &secret(round));
         let expanded = key.to_expanded_bytes();
@@ -141,9 +144,11 @@ fn main() -> ExitCode {
         Some("backends") => Backend::available().for_each(|backend| println!("{backend}")),
         Some("leak") => leak(backend),
         Some(name) if name == backend.name() => {
-            exercise::<MlDsa44>(backend);
-            exercise::<MlDsa65>(backend);
-            exercise::<MlDsa87>(backend);
+            for backend in tunings(backend) {
+                exercise::<MlDsa44>(backend);
+                exercise::<MlDsa65>(backend);
+                exercise::<MlDsa87>(backend);
+            }
         }
         _ => {
             eprintln!("expected `backends`, `leak` or the active backend, which is `{backend}`");

@@ -10,10 +10,11 @@ use core::mem::MaybeUninit;
 
 use super::avx2::keccak::{ROTATE_8, ROTATE_56};
 use super::keccak::ROUND_CONSTANTS;
+use super::model::Core;
 use crate::backend::State;
 use crate::backend::kernels::Interleaved;
 
-/// What two rounds need. `asm/keccak.s` knows this layout, and stops at an entry of zeros.
+/// What two rounds need. The assembly knows this layout, and stops at an entry of zeros.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct RoundPair {
@@ -32,7 +33,7 @@ static ROUNDS: [RoundPair; 13] = {
     pairs
 };
 
-/// Where the states are after each odd round. `asm/keccak.s` knows this layout too.
+/// Where the states are after each odd round. The assembly knows this layout too.
 #[repr(C, align(32))]
 struct Scratch {
     four: [[u64; 4]; 25],
@@ -40,7 +41,7 @@ struct Scratch {
 }
 
 macro_rules! kernel {
-    ($name:ident, $body:literal) => {
+    ($name:ident, $file:literal, $body:literal) => {
         #[unsafe(naked)]
         unsafe extern "sysv64" fn $name(
             one: *mut State,
@@ -48,14 +49,15 @@ macro_rules! kernel {
             scratch: *mut Scratch,
             rounds: *const RoundPair,
         ) {
-            naked_asm!(include_str!("../../../../asm/keccak.s"), $body, options(raw))
+            naked_asm!(include_str!(concat!("../../../../asm/", $file)), $body, options(raw))
         }
     };
 }
 
-kernel!(keccak_x1, "keccak_kernel 1, 0");
-kernel!(keccak_x4, "keccak_kernel 0, 1");
-kernel!(keccak_x5, "keccak_kernel 1, 1");
+kernel!(keccak_x1, "keccak.s", "keccak_kernel 1, 0");
+kernel!(keccak_x4, "keccak.s", "keccak_kernel 0, 1");
+kernel!(keccak_x5, "keccak.s", "keccak_kernel 1, 1");
+kernel!(keccak_x4_skylake, "keccak_skylake.s", "skl_kernel");
 
 #[target_feature(enable = "bmi1,bmi2")]
 #[inline]
@@ -67,10 +69,11 @@ pub(super) fn permute(state: &mut State) {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn permute_four(states: &mut Interleaved<4>) {
+pub(super) fn permute_four(core: Core, states: &mut Interleaved<4>) {
+    let kernel = if core == Core::Other { keccak_x4_skylake } else { keccak_x4 };
     let mut scratch = MaybeUninit::uninit();
-    // SAFETY: see the top of the file. This kernel needs AVX2 and does not touch `one`.
-    unsafe { keccak_x4(core::ptr::null_mut(), states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
+    // SAFETY: see the top of the file. These kernels need AVX2 and do not touch `one`.
+    unsafe { kernel(core::ptr::null_mut(), states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]

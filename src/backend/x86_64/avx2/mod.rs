@@ -6,10 +6,8 @@ mod pack;
 mod sample;
 mod vector;
 
-#[cfg(not(asm_kernels))]
-use self::keccak::permute_four;
 #[cfg(asm_kernels)]
-use super::asm::{self, permute_four};
+use super::asm;
 use super::forward;
 use super::model::Core;
 use super::shared::shared_kernels;
@@ -36,7 +34,7 @@ impl Avx2 {
     }
 
     /// The tuning for each kind of core, since each is correct on every CPU with AVX2.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "_internals"))]
     pub(crate) fn variants() -> impl Iterator<Item = Self> {
         Self::detect().into_iter().flat_map(|_| Core::ALL).map(|core| Self { core })
     }
@@ -49,15 +47,11 @@ impl Kernels for Avx2 {
         cfg!(asm_kernels) && (self.core == Core::Zen5 || self.core == Core::Zen && lanes_in_step)
     }
 
+    #[cfg(asm_kernels)]
     #[inline]
-    fn permute(self, state: &mut State) {
-        #[cfg(asm_kernels)]
-        if self.core != Core::Other {
-            // SAFETY: as in `forward`.
-            return unsafe { asm::permute(state) };
-        }
+    fn permute_lanes(self, states: &mut Self::States) {
         // SAFETY: as in `forward`.
-        unsafe { super::keccak::permute(state) }
+        unsafe { asm::permute_four(self.core, states) }
     }
 
     fn permute_pair(self, first: &mut State, second: &mut State) {
@@ -75,11 +69,17 @@ impl Kernels for Avx2 {
 
     #[cfg(asm_kernels)]
     forward! {
+        permute(state: &mut State) = asm::permute;
         permute_both(state: &mut State, states: &mut Self::States) = asm::permute_five;
     }
 
+    #[cfg(not(asm_kernels))]
     forward! {
-        permute_lanes(states: &mut Self::States) = permute_four;
+        permute(state: &mut State) = super::keccak::permute;
+        permute_lanes(states: &mut Self::States) = keccak::permute_four;
+    }
+
+    forward! {
         sample_uniform(states: &Self::States, lane: usize, a: &mut NttPoly, filled: usize) -> usize = sample::uniform;
         sample_secret(eta: Eta, states: &Self::States, lane: usize, s: &mut SmallPoly, filled: usize) -> usize
             = sample::secret;
