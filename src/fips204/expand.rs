@@ -44,6 +44,10 @@ impl<B: Kernels> Queue<B> for ExpandA<'_> {
         self.limit
     }
 
+    fn ends_evenly(&self) -> bool {
+        self.limit == self.k * self.l
+    }
+
     fn keeps_lanes_in_step(&self) -> bool {
         self.l == B::States::LANES
     }

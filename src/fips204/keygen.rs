@@ -193,6 +193,10 @@ impl<B: Kernels> Queue<B> for KeyJobs<'_> {
         self.secret_jobs + Queue::<B>::limit(&self.matrix)
     }
 
+    fn ends_evenly(&self) -> bool {
+        Queue::<B>::ends_evenly(&self.matrix)
+    }
+
     fn keeps_lanes_in_step(&self) -> bool {
         Queue::<B>::keeps_lanes_in_step(&self.matrix)
     }

@@ -71,6 +71,12 @@ pub(crate) trait Queue<B: Kernels> {
     /// How many jobs may have been started by now. It grows as the caller makes room for results.
     fn limit(&self) -> usize;
 
+    /// Whether the limit has stopped growing and the jobs left are all of one length. The last ones
+    /// then take turns, so that none runs alone at the end.
+    fn ends_evenly(&self) -> bool {
+        false
+    }
+
     /// Whether the caller waits for exactly one job per lane at a time. Lending a lane then puts it
     /// out of step, and the last job ends up running alone.
     fn keeps_lanes_in_step(&self) -> bool {
@@ -102,7 +108,7 @@ pub(crate) struct Scheduler<B: Kernels, Q> {
     started: usize,
     ended: usize,
     load: Load,
-    /// A job that gave up its lane to a serial hash. It has the first claim on a free one.
+    /// A job that gave up its lane to a serial hash or a later job. It has the first claim on a free one.
     parked: Option<Job>,
     parked_state: State,
 }
@@ -166,6 +172,23 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
             if self.jobs[index].is_none() && borrowed != Some(index) {
                 self.fill_lane(index);
             }
+        }
+        let one_waits = self.backlog() + usize::from(borrowed.is_some()) == self.width() + 1;
+        if one_waits && self.queue.ends_evenly() {
+            self.give_way();
+        }
+    }
+
+    /// Gives the lane of the most advanced job to the one that waits, if that is behind it.
+    #[inline(never)]
+    fn give_way(&mut self) {
+        let progress = |job: Option<Job>| job.map_or(0, |job| job.progress);
+        let index = (0..self.width()).max_by_key(|&index| progress(self.jobs[index])).unwrap_or(0);
+        if progress(self.jobs[index]) > progress(self.parked) {
+            let (job, mut state) = (self.jobs[index], [0; 25]);
+            self.lane(index).read(&mut state);
+            self.fill_lane(index);
+            (self.parked, self.parked_state) = (job, state);
         }
     }
 
@@ -241,7 +264,8 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
         let urgency = |&index: &usize| self.jobs[index].map_or(usize::MAX, |job| job.index);
         let index = (0..self.width()).max_by_key(urgency).unwrap_or(0);
         if let Some(job) = self.jobs[index].take() {
-            // The lane that the last hash returned stays free until the parked job has one.
+            // While a job is parked, a hash finds a free lane: the one that the last hash returned, or
+            // that of the job last waited for.
             debug_assert!(self.parked.is_none());
             Lane { states: &mut self.states, index }.read(&mut self.parked_state);
             self.parked = Some(job);

@@ -4,7 +4,7 @@ use std::vec;
 use std::vec::Vec;
 
 use super::hashes::Hashes;
-use super::{Load, Paired, Parts, RATE, Scheduler, Serial, Shake256, hash, hash_each};
+use super::{Job, Lane, Load, Paired, Parts, Queue, RATE, Scheduler, Serial, Shake256, hash, hash_each};
 use crate::backend::Kernels;
 use crate::testing::{Random, on_every_backend, shake256};
 
@@ -61,16 +61,37 @@ fn lanes_at_every_length(b: impl Kernels) {
     }
 }
 
+/// A queue whose last jobs take turns, or not, whatever their lengths.
+struct Turns<Q>(Q, bool);
+
+impl<B: Kernels, Q: Queue<B>> Queue<B> for Turns<Q> {
+    fn limit(&self) -> usize {
+        self.0.limit()
+    }
+
+    fn ends_evenly(&self) -> bool {
+        self.1
+    }
+
+    fn start(&mut self, job: &mut Job, lane: Lane<'_, B::States>) {
+        self.0.start(job, lane);
+    }
+
+    fn resume(&mut self, b: B, job: &mut Job, lane: Lane<'_, B::States>) -> bool {
+        self.0.resume(b, job, lane)
+    }
+}
+
 /// Waiting and hashing in a random order has the sponge park jobs, find free lanes, and outlast the
 /// queue.
 fn sponge_beside_a_queue(b: impl Kernels) {
     let mut random = Random::new("beside");
     let input = random.bytes(8 * RATE);
-    for count in (0..20).cycle().take(200) {
+    for (count, take_turns) in (0..19).cycle().zip([false, true].repeat(200)) {
         let inputs: Vec<&[u8]> = (0..count).map(|i| &input[i..][..random.between(0, 900) as usize]).collect();
         let mut outputs = vec![[0; 64]; count];
         let queue = Hashes { input: |i: usize| [inputs[i], &[], &[], &[]], outputs: &mut outputs };
-        let mut lanes = Scheduler::new(b, Load::QueueAndHash, queue);
+        let mut lanes = Scheduler::new(b, Load::QueueAndHash, Turns(queue, take_turns));
         let (mut sponge, mut absorbed) = (Shake256::new(), Vec::new());
         for (i, job) in inputs.iter().enumerate() {
             for _ in 0..random.between(0, 2) {
@@ -79,7 +100,7 @@ fn sponge_beside_a_queue(b: impl Kernels) {
                 absorbed.extend(piece);
             }
             lanes.complete(i + 1);
-            assert_eq!(lanes.queue.outputs[i][..], shake256(job, 64));
+            assert_eq!(lanes.queue.0.outputs[i][..], shake256(job, 64));
         }
         assert_eq!(sponge.digest::<64>(&mut lanes)[..], shake256(&absorbed, 64));
     }
