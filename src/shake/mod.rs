@@ -2,6 +2,7 @@
 
 mod hashes;
 mod paired;
+mod queue;
 mod scheduler;
 mod sponge;
 #[cfg(test)]
@@ -9,7 +10,8 @@ mod tests;
 
 pub(crate) use hashes::{Parts, hash_each};
 pub(crate) use paired::Paired;
-pub(crate) use scheduler::{Job, Lane, Load, Queue, Scheduler};
+pub(crate) use queue::{Job, Lane, Queue};
+pub(crate) use scheduler::{Load, Scheduler};
 pub(crate) use sponge::{Block, Engine, RATE, Serial, Shake256, hash};
 
 /// SHAKE's domain bits and the first bit of the padding.

@@ -5,90 +5,14 @@
 //! lane, or the integer units where that is as cheap, and the queue advances meanwhile.
 
 use core::iter::once;
+use core::mem::swap;
 
-use super::sponge::{add_block, short_input};
-use super::{Block, Engine, Serial};
-use crate::backend::{Kernels, SHAKE256_WORDS, State, States};
+use super::sponge::add_block;
+use super::{Block, Engine, Job, Lane, Queue, Serial};
+use crate::backend::{Kernels, State, States};
 use crate::secret::Zero;
 
 const MAX_LANES: usize = 8;
-
-/// One lane of the interleaved states.
-pub(crate) struct Lane<'a, S> {
-    pub(crate) states: &'a mut S,
-    pub(crate) index: usize,
-}
-
-impl<S: States> Lane<'_, S> {
-    /// Sets up SHAKE(seed ‖ nonce) with a block of `rate` words, ready for its first permutation.
-    #[inline(always)]
-    pub(crate) fn seed<const LEN: usize>(&mut self, rate: usize, seed: &[u8; LEN], nonce: u16) {
-        self.write(&short_input(rate, seed, &nonce.to_le_bytes()));
-    }
-
-    #[inline(always)]
-    pub(crate) fn write(&mut self, state: &State) {
-        for (i, &word) in state.iter().enumerate() {
-            *self.states.word_mut(self.index, i) = word;
-        }
-    }
-
-    #[inline(always)]
-    fn read(&self, state: &mut State) {
-        for (i, word) in state.iter_mut().enumerate() {
-            *word = self.states.word(self.index, i);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn absorb(&mut self, block: &Block) {
-        for (i, bytes) in block.as_chunks().0.iter().enumerate() {
-            *self.states.word_mut(self.index, i) ^= u64::from_le_bytes(*bytes);
-        }
-    }
-
-    /// Copies out the first `LEN` bytes of a block of SHAKE256.
-    #[inline(always)]
-    pub(crate) fn squeeze<const LEN: usize>(&self, out: &mut [u8; LEN]) {
-        const { assert!(LEN.is_multiple_of(8) && LEN <= 8 * SHAKE256_WORDS) };
-        for (i, bytes) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            *bytes = self.states.word(self.index, i).to_le_bytes();
-        }
-    }
-}
-
-/// A job that has a lane.
-#[derive(Clone, Copy)]
-pub(crate) struct Job {
-    /// Its place in the queue.
-    pub(crate) index: usize,
-    /// Starts at zero, and is the queue's to count with.
-    pub(crate) progress: usize,
-}
-
-/// Jobs numbered from zero. They start in order and may end in any order.
-pub(crate) trait Queue<B: Kernels> {
-    /// How many jobs may have been started by now. It grows as the caller makes room for results.
-    fn limit(&self) -> usize;
-
-    /// Whether the limit has stopped growing and the jobs left are all of one length. The last ones
-    /// then take turns, so that none runs alone at the end.
-    fn ends_evenly(&self) -> bool {
-        false
-    }
-
-    /// Whether the caller waits for exactly one job per lane at a time. Lending a lane then puts it
-    /// out of step, and the last job ends up running alone.
-    fn keeps_lanes_in_step(&self) -> bool {
-        false
-    }
-
-    /// Fills `lane` with the state that the job's first permutation starts from.
-    fn start(&mut self, job: &mut Job, lane: Lane<'_, B::States>);
-
-    /// Continues after a permutation, and tells whether the job has ended.
-    fn resume(&mut self, b: B, job: &mut Job, lane: Lane<'_, B::States>) -> bool;
-}
 
 /// What a scheduler is given to do.
 #[derive(Clone, Copy)]
@@ -108,7 +32,7 @@ pub(crate) struct Scheduler<B: Kernels, Q> {
     started: usize,
     ended: usize,
     load: Load,
-    /// A job that gave up its lane to a serial hash or a later job. It has the first claim on a free one.
+    /// A job that has started and has no lane. It has the first claim on a free one.
     parked: Option<Job>,
     parked_state: State,
 }
@@ -138,10 +62,19 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     pub(crate) fn complete(&mut self, count: usize) {
         assert!(count <= self.queue.limit(), "waiting for a job that may not start");
         while self.started < count || self.unfinished().any(|job| job.index < count) {
-            self.fill_lanes(None);
-            self.permute_busy_lanes();
-            self.resume_jobs();
+            if self.backend.has_spare_integer_units(false) && self.backlog() > Self::LANES {
+                self.advance_lanes_and_parked();
+            } else {
+                self.fill_lanes(None);
+                self.permute_busy_lanes();
+                self.resume_jobs();
+            }
         }
+    }
+
+    /// Whether every job that may run has ended.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.backlog() == 0
     }
 
     /// How many lanes are in use.
@@ -170,7 +103,7 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
     fn fill_lanes(&mut self, borrowed: Option<usize>) {
         for index in 0..self.width() {
             if self.jobs[index].is_none() && borrowed != Some(index) {
-                self.fill_lane(index);
+                if self.parked.is_some() { self.swap_with_parked(index) } else { self.start_job(index) }
             }
         }
         let one_waits = self.backlog() + usize::from(borrowed.is_some()) == self.width() + 1;
@@ -185,23 +118,41 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
         let progress = |job: Option<Job>| job.map_or(0, |job| job.progress);
         let index = (0..self.width()).max_by_key(|&index| progress(self.jobs[index])).unwrap_or(0);
         if progress(self.jobs[index]) > progress(self.parked) {
-            let (job, mut state) = (self.jobs[index], [0; 25]);
-            self.lane(index).read(&mut state);
-            self.fill_lane(index);
-            (self.parked, self.parked_state) = (job, state);
+            self.swap_with_parked(index);
+            self.start_job(index);
         }
     }
 
-    fn fill_lane(&mut self, index: usize) {
-        let mut lane = Lane { states: &mut self.states, index };
-        if let Some(job) = self.parked.take() {
-            lane.write(&self.parked_state);
-            self.jobs[index] = Some(job);
-        } else if self.started < self.queue.limit() {
+    /// Starts the next job, if it may start and the lane is free.
+    #[inline(always)]
+    fn start_job(&mut self, index: usize) {
+        if self.jobs[index].is_none() && self.started < self.queue.limit() {
             let job = self.jobs[index].insert(Job { index: self.started, progress: 0 });
-            self.queue.start(job, lane);
+            self.queue.start(job, Lane { states: &mut self.states, index });
             self.started += 1;
         }
+    }
+
+    fn swap_with_parked(&mut self, index: usize) {
+        swap(&mut self.jobs[index], &mut self.parked);
+        for (i, word) in self.parked_state.iter_mut().enumerate() {
+            swap(self.states.word_mut(index, i), word);
+        }
+    }
+
+    /// Runs one job more than there are lanes, on the integer units. Jobs start and resume only in a
+    /// lane, so it changes places with the first.
+    #[inline(never)]
+    fn advance_lanes_and_parked(&mut self) {
+        (0..Self::LANES).for_each(|index| self.start_job(index));
+        if self.parked.is_none() {
+            self.swap_with_parked(0);
+            self.start_job(0);
+        }
+        self.backend.permute_both(&mut self.parked_state, &mut self.states);
+        self.resume_jobs();
+        self.swap_with_parked(0);
+        self.resume_job(0);
     }
 
     fn permute_busy_lanes(&mut self) {
@@ -220,13 +171,15 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
 
     #[inline(always)]
     fn resume_jobs(&mut self) {
-        let width = self.width();
-        for (index, slot) in self.jobs[..width].iter_mut().enumerate() {
-            let lane = Lane { states: &mut self.states, index };
-            if slot.as_mut().is_some_and(|job| self.queue.resume(self.backend, job, lane)) {
-                *slot = None;
-                self.ended += 1;
-            }
+        (0..self.width()).for_each(|index| self.resume_job(index));
+    }
+
+    #[inline(always)]
+    fn resume_job(&mut self, index: usize) {
+        let lane = Lane { states: &mut self.states, index };
+        if self.jobs[index].as_mut().is_some_and(|job| self.queue.resume(self.backend, job, lane)) {
+            self.jobs[index] = None;
+            self.ended += 1;
         }
     }
 
