@@ -41,16 +41,3 @@ pub(crate) enum Message<'a> {
     Formatted(Formatted<'a>),
     Mu(&'a Digest),
 }
-
-impl Message<'_> {
-    /// μ, given a way to tr, which is taken only if need be.
-    pub(crate) fn mu<E: Engine>(&self, engine: &mut E, tr: impl FnOnce(&mut E) -> Digest) -> Digest {
-        match self {
-            Self::Formatted(message) => {
-                let tr = tr(engine);
-                message.mu(engine, &tr)
-            }
-            Self::Mu(mu) => **mu,
-        }
-    }
-}

@@ -3,13 +3,12 @@
 use alloc::boxed::Box;
 
 use super::Digest;
-use super::challenge::sample_from_block;
 use super::message::Message;
-use super::verify::{Matrix, Streamed, tr, verify};
-use crate::backend::{Challenge, Kernels, NttPoly, Poly, boxed_scratch};
+use super::verify::{Matrix, Streamed, verify};
+use crate::backend::{Kernels, NttPoly, Poly, boxed_scratch};
 use crate::params::Params;
 use crate::secret::Zero;
-use crate::shake::{Engine, Load, Paired, Serial};
+use crate::shake::{Engine, Load, Serial};
 
 #[derive(Clone)]
 pub(crate) struct PreparedKey {
@@ -22,7 +21,7 @@ impl PreparedKey {
     pub(crate) fn new<B: Kernels>(b: B, p: &Params, pk: &[u8]) -> Self {
         let mut rows = boxed_scratch(p.k * (p.l + 1));
         let mut matrix = Streamed::new(b, p, Load::QueueAndHash, pk, &mut rows);
-        let tr = tr(matrix.engine(), pk);
+        let tr = matrix.tr();
         let mut scratch = Poly::ZERO;
         for i in 0..p.k {
             matrix.row(i, &mut scratch);
@@ -56,10 +55,12 @@ impl<B: Kernels> Matrix for Cached<'_, B> {
         &mut self.engine
     }
 
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
-        let mut engine = Paired::new(self.engine.0, c_tilde);
-        let mu = message.mu(&mut engine, |_| self.key.tr);
-        (mu, sample_from_block(&mut self.engine, p, c_tilde, &engine.output()))
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    fn tr(&mut self) -> Digest {
+        self.key.tr
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {

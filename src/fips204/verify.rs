@@ -4,14 +4,14 @@
 //! rows come from a [`Matrix`]: sampled as they are needed, or kept in a prepared key.
 
 use super::Digest;
-use super::challenge::sample_in_ball;
+use super::challenge::{sample_from_block, sample_in_ball};
 use super::encode::{PublicKeyFields, SignatureFields};
 use super::expand::ExpandA;
 use super::message::Message;
 use crate::backend::{Challenge, HintBytes, Kernels, NttPoly, Poly, T1_BYTES};
 use crate::params::{MAX_K, MAX_L, Params};
 use crate::secret::{Room, Zero};
-use crate::shake::{Engine, Load, Scheduler, Shake256, hash};
+use crate::shake::{Engine, Load, Paired, Scheduler, Shake256, hash};
 
 /// ML-DSA.Verify_internal.
 pub(super) fn verify<B: Kernels>(
@@ -22,13 +22,37 @@ pub(super) fn verify<B: Kernels>(
     signature: &[u8],
 ) -> bool {
     let signature = SignatureFields::split(p, signature); // 2
-    let (mu, c) = matrix.mu_and_challenge(p, message, signature.c_tilde); // 6, 7, 8
+    let (mu, c) = mu_and_challenge(b, p, matrix, message, signature.c_tilde); // 6, 7, 8
 
     let mut c_tilde = Shake256::new();
     c_tilde.absorb(matrix.engine(), &mu);
     let well_formed =
         recover_w1(b, p, matrix, signature, &c, |matrix, _, w1| c_tilde.absorb(matrix.engine(), w1));
     well_formed && c_tilde.finish(matrix.engine()).starts_with(signature.c_tilde) // 12, 13
+}
+
+/// Lines 6 to 8. Neither hash needs the other, so unless they can run beside the matrix, they share
+/// a permutation.
+fn mu_and_challenge<B: Kernels>(
+    b: B,
+    p: &Params,
+    matrix: &mut impl Matrix,
+    message: Message<'_>,
+    c_tilde: &[u8],
+) -> (Digest, Challenge) {
+    let mu = match message {
+        Message::Mu(mu) => *mu,
+        Message::Formatted(message) => {
+            let tr = matrix.tr();
+            if !matrix.is_busy() {
+                let mut engine = Paired::new(b, c_tilde);
+                let mu = message.mu(&mut engine, &tr);
+                return (mu, sample_from_block(matrix.engine(), p, c_tilde, &engine.output()));
+            }
+            message.mu(matrix.engine(), &tr)
+        }
+    };
+    (mu, sample_in_ball(matrix.engine(), p, c_tilde))
 }
 
 /// Lines 9 and 10: passes each polynomial of w1′ to `emit`, encoded, with its index. Returns false
@@ -71,16 +95,14 @@ pub(super) fn recover_w1<B: Kernels, M: Matrix>(
 pub(super) trait Matrix {
     fn engine(&mut self) -> &mut impl Engine;
 
-    /// Two independent hashes, which each kind of key overlaps with other work in its own way.
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge);
+    /// Whether the engine has rows to sample while it hashes.
+    fn is_busy(&self) -> bool;
+
+    /// H(pk, 64).
+    fn tr(&mut self) -> Digest;
 
     /// NTT⁻¹(row i ∘ vector). Rows are asked for once each, in order.
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly);
-}
-
-/// Line 6.
-pub(super) fn tr(engine: &mut impl Engine, pk: &[u8]) -> Digest {
-    hash(engine, &[pk])
 }
 
 /// Polynomials of the matrix in memory at once: about what the spare lanes sample while tr and μ
@@ -138,9 +160,12 @@ impl<B: Kernels> Matrix for Streamed<'_, B> {
         &mut self.lanes
     }
 
-    fn mu_and_challenge(&mut self, p: &Params, message: Message<'_>, c_tilde: &[u8]) -> (Digest, Challenge) {
-        let mu = message.mu(&mut self.lanes, |lanes| tr(lanes, self.pk));
-        (mu, sample_in_ball(&mut self.lanes, p, c_tilde))
+    fn is_busy(&self) -> bool {
+        !self.lanes.is_idle()
+    }
+
+    fn tr(&mut self) -> Digest {
+        hash(&mut self.lanes, &[self.pk])
     }
 
     fn multiply_row(&mut self, i: usize, vector: &[NttPoly], out: &mut Poly) {
