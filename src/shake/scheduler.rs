@@ -217,9 +217,9 @@ impl<B: Kernels, Q: Queue<B>> Scheduler<B, Q> {
         let urgency = |&index: &usize| self.jobs[index].map_or(usize::MAX, |job| job.index);
         let index = (0..self.width()).max_by_key(urgency).unwrap_or(0);
         if let Some(job) = self.jobs[index].take() {
-            // While a job is parked, a hash finds a free lane: the one that the last hash returned, or
-            // that of the job last waited for.
-            debug_assert!(self.parked.is_none());
+            // With a job parked there is a free lane: the last hash or awaited job left one, or the
+            // hash comes from the integer units because the jobs no longer fill the lanes.
+            assert!(self.parked.is_none(), "no room to park a second job");
             Lane { states: &mut self.states, index }.read(&mut self.parked_state);
             self.parked = Some(job);
         }

@@ -49,7 +49,8 @@ macro_rules! kernel {
             scratch: *mut Scratch,
             rounds: *const RoundPair,
         ) {
-            naked_asm!(include_str!(concat!("../../../../asm/", $file)), $body, options(raw))
+            // A call through the linker's tables is indirect, and some systems check where those land.
+            naked_asm!(include_str!(concat!("../../../../asm/", $file)), "endbr64", $body, options(raw))
         }
     };
 }
@@ -70,10 +71,15 @@ pub(super) fn permute(state: &mut State) {
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn permute_four(core: Core, states: &mut Interleaved<4>) {
-    let kernel = if core == Core::Other { keccak_x4_skylake } else { keccak_x4 };
-    let mut scratch = MaybeUninit::uninit();
+    let (one, mut scratch) = (core::ptr::null_mut(), MaybeUninit::uninit());
     // SAFETY: see the top of the file. These kernels need AVX2 and do not touch `one`.
-    unsafe { kernel(core::ptr::null_mut(), states, scratch.as_mut_ptr(), ROUNDS.as_ptr()) }
+    unsafe {
+        // Not by a pointer: Windows' Control Flow Guard expects its own calling convention.
+        match core {
+            Core::Other => keccak_x4_skylake(one, states, scratch.as_mut_ptr(), ROUNDS.as_ptr()),
+            Core::Zen | Core::Zen5 => keccak_x4(one, states, scratch.as_mut_ptr(), ROUNDS.as_ptr()),
+        }
+    }
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
