@@ -3,6 +3,9 @@
 pub(crate) mod declassify;
 pub(crate) mod error;
 pub(crate) mod field;
+#[cfg(all(x86_64_backends, not(miri)))]
+#[allow(unsafe_code)]
+mod mxcsr;
 pub(crate) mod params;
 mod poly;
 mod ranges;

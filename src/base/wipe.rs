@@ -58,6 +58,8 @@ fn wipe_stack<const KIB: usize>() {
 }
 
 /// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.
+///
+/// Every operation on secrets comes through here, so this also steadies Intel's multiplier.
 #[inline(always)]
 pub(crate) fn wiping_stack<T>(operation: impl FnOnce() -> T) -> T {
     wiping_stack_to::<{ depth::SIGNATURE }, T>(operation)
@@ -68,7 +70,11 @@ pub(crate) fn wiping_stack_to<const KIB: usize, T>(operation: impl FnOnce() -> T
     // Taken first, so that without an observer no call disturbs the frames before the wipe.
     #[cfg(all(feature = "_internals", feature = "std"))]
     let observer = BEFORE_STACK_WIPE.take();
-    let result = in_own_frame(operation);
+    let result = {
+        #[cfg(all(x86_64_backends, not(miri)))]
+        let _steady = super::mxcsr::SteadyMultiplier::where_needed();
+        in_own_frame(operation)
+    };
     #[cfg(all(feature = "_internals", feature = "std"))]
     if let Some(observe) = observer {
         observe(1024 * KIB);
