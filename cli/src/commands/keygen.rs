@@ -17,6 +17,7 @@ use crate::{
 };
 
 const DEFAULT_SET: AnyParameterSet = AnyParameterSet::MlDsa87;
+const SEED_LEN: usize = 32;
 
 /// Make a private key: at random, from a seed or from a master secret
 #[derive(clap::Args)]
@@ -106,10 +107,22 @@ impl Keygen {
             ensure!(!label.is_empty(), "--info must not be empty");
             source::load(path, detect::MAX_LEN, |file| {
                 let master = master::parse(file, self.master_format)?;
-                Ok((AnySigningKey::from_master(set, &master, label)?, Scheme::Any))
+                let key = AnySigningKey::from_master(set, &master, label)?;
+                warn_if_short(master.len());
+                Ok((key, Scheme::Any))
             })
         } else {
             Ok((AnySigningKey::generate(set)?, Scheme::Any))
         }
+    }
+}
+
+fn warn_if_short(master_len: usize) {
+    if master_len < SEED_LEN {
+        output::note(format_args!(
+            "warning: a {master_len}-byte master secret caps any parameter set at {} bits of security; \
+             {SEED_LEN} random bytes do not",
+            8 * master_len
+        ));
     }
 }

@@ -25,13 +25,17 @@ pub enum Content {
     PublicKey,
     Signature,
     AcvpResponse,
+    /// The progress of a long run.
+    SavedState,
 }
 
 impl Content {
     /// Fails unless this may replace the file without `--force`.
     pub(super) fn check_replaces(self, path: &Path) -> Result<()> {
         let (name, limit, is_result): (_, _, fn(&[u8]) -> bool) = match self {
-            Self::PrivateKey | Self::NewPublicKey => bail!("already exists; pass --force to replace it"),
+            Self::PrivateKey | Self::NewPublicKey | Self::SavedState => {
+                bail!("already exists; pass --force to replace it")
+            }
             Self::PublicKey => ("just an ML-DSA public key", detect::MAX_LEN, is_public_key),
             Self::Signature => ("an ML-DSA signature", detect::MAX_LEN, is_signature),
             Self::AcvpResponse => ("an ACVP response", vectors::MAX_LEN, is_response),

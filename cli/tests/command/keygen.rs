@@ -129,3 +129,18 @@ fn a_short_master_or_an_empty_label_is_refused() {
         folder.run(&format!("keygen {arguments} --out k")).exits(2);
     }
 }
+
+#[test]
+fn a_master_shorter_than_a_seed_gets_a_warning() {
+    let folder = Folder::new();
+    let warning = |len: usize| {
+        folder.write("master", hex(&vec![7; len]));
+        folder
+            .run("keygen --master-file master --master-format hex --info a --out k --force")
+            .exits(0)
+            .stderr()
+    };
+    assert!(warning(16).contains("a 16-byte master secret caps any parameter set at 128 bits"));
+    assert!(warning(31).contains("248 bits"));
+    assert_eq!(warning(32), "");
+}

@@ -29,5 +29,7 @@ pub fn check(report: &mut Report) -> Result<()> {
         check_acvp(name, 1, &prompts[0], &expected[0], report)?;
         report.print_progress()?;
     }
-    AnyParameterSet::ALL.into_iter().try_for_each(|set| check_accumulated(set, ACCUMULATED_KEYS, report))
+    AnyParameterSet::ALL
+        .into_iter()
+        .try_for_each(|set| check_accumulated(set, ACCUMULATED_KEYS, None, report))
 }

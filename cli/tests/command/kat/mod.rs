@@ -3,6 +3,7 @@ mod acvp_shapes;
 mod limits;
 mod report;
 mod rsp;
+mod saved_state;
 mod wycheproof_files;
 
 use mldsa_simd::Backend;
