@@ -122,12 +122,23 @@ pub(super) fn make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint {
 pub(super) fn use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]) {
     debug_assert!(w.lies_in(0..Q));
     let (masks, divider) = (Masks::new(), gamma2.divider());
-    let mut hinted = [0u8; N];
-    h.for_each_one(|i| hinted[usize::from(i)] = 1);
+    let mut hinted = [[0u8; 8]; N / 8];
+    for (bits, &byte) in hinted.iter_mut().zip(h.0.map(u64::to_le_bytes).as_flattened()) {
+        *bits = spread_bits(byte);
+    }
+    let hinted = hinted.as_flattened();
     encode_w1(gamma2, w1, |i| {
         let (r1, r0) = masks.decompose(divider, w.0[i]);
         let moved = r1 + i32::from(hinted[i] & 1) * (1 | masks.negative(r0 - 1));
         let moved = moved + (divider.modulus & masks.negative(moved));
         moved & masks.negative(moved - divider.modulus)
     });
+}
+
+/// Bit i of `byte` in the lowest bit of byte i, beneath others.
+#[inline(always)]
+fn spread_bits(byte: u8) -> [u8; 8] {
+    let pair = u64::from(byte & 0x0f) | u64::from(byte >> 4) << 32;
+    let four = (pair | pair << 14) & 0x0003_0003_0003_0003;
+    (four | four << 7).to_le_bytes()
 }

@@ -1,0 +1,40 @@
+//! The few functions of the C library that compiled code calls.
+
+use anyhow::{Context, Result, bail};
+
+use super::Machine;
+use crate::term::{Byte, Term, spread};
+
+impl Machine<'_> {
+    pub(super) fn imported(&mut self, name: &str, [first, second, third]: [Term; 3]) -> Result<Term> {
+        let mut number = |term: Term| self.settled(term, "a length");
+        match name {
+            "memcpy" | "memmove" | "memset" => {
+                let len = number(third)? as usize;
+                if len > 0 {
+                    let bytes = if name == "memset" {
+                        spread([second.slice(0, 8)]).repeat(len)
+                    } else {
+                        self.load(second, len)?
+                    };
+                    self.store(first, bytes)?;
+                }
+                Ok(first)
+            }
+            // No kernel allocates, but the list of tunings does.
+            "malloc" => {
+                let bytes = vec![Byte::Unwritten; number(first)? as usize];
+                Ok(first.like(self.memory.allocate(bytes, 16, true)))
+            }
+            "realloc" => {
+                let (old, len) = (number(first)?, number(second)?);
+                let old = self.memory.buffer_near(old).context("no such allocation")?;
+                let mut bytes = self.memory.read(old.start, (old.end - old.start) as usize)?;
+                bytes.resize(len as usize, Byte::Unwritten);
+                Ok(first.like(self.memory.allocate(bytes, 16, true)))
+            }
+            "free" => Ok(first),
+            _ => bail!("the model lacks {name}"),
+        }
+    }
+}

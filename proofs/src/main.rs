@@ -1,0 +1,102 @@
+//! Proves the kernels of a compiled library. `scripts/prove.sh` builds both, and `docs/proofs.md` explains.
+
+mod claims;
+mod failure;
+mod integer;
+mod machine;
+mod rounds;
+mod tally;
+mod term;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+use claims::{Claim, Tuning};
+use integer::Exhausted;
+use machine::Library;
+use tally::{Prover, Tally};
+
+const USAGE: &str = "Usage: mldsa-proofs --library FILE --runner COMMAND [--quick] [--only KERNEL]";
+
+fn main() -> Result<()> {
+    let mut arguments = pico_args::Arguments::from_env();
+    let path: PathBuf = arguments.value_from_str("--library").context(USAGE)?;
+    let runner: String = arguments.value_from_str("--runner").context(USAGE)?;
+    let only: Option<String> = arguments.opt_value_from_str("--only").context(USAGE)?;
+    let is_quick = arguments.contains("--quick");
+    ensure!(arguments.finish().is_empty(), USAGE);
+
+    let library = Library::load(&path)?;
+    let (mut claims, mut kernels) = (claims::all(&library)?, BTreeSet::new());
+    claims.retain(|claim| only.as_ref().is_none_or(|only| claim.kernel == only));
+    ensure!(!claims.is_empty(), "no claim is about that kernel");
+    // The second claim on a Keccak kernel runs other instructions than the first.
+    let mut second_claims = BTreeSet::from(["permute_lanes", "half_permute_slices"]);
+    claims.retain(|claim| kernels.insert(claim.kernel) || second_claims.remove(claim.kernel) || !is_quick);
+
+    let tunings = on_own_thread(|| Tuning::all(&library))?;
+    let prover = Prover { library: &library, tunings: &tunings, exhausted: Exhausted::default(), is_quick };
+    let tally = prove_all(&prover, &claims);
+    ensure!(tally.failures == 0, "{} proofs or controls went wrong", tally.failures);
+
+    if only.is_none() {
+        let unreached: Vec<_> =
+            library.assembly_kernels().filter(|name| !tally.assembly_kernels.contains(*name)).collect();
+        ensure!(unreached.is_empty(), "no proof reaches {}", unreached.join(", "));
+        let contract = include_str!("../../src/backend/kernels.rs").lines();
+        let names = contract.filter_map(|line| line.strip_prefix("    fn ")?.split(['(', '<']).next());
+        println!(
+            "not proved: {}",
+            names.filter(|name| !kernels.contains(name)).collect::<Vec<_>>().join(", ")
+        );
+    }
+    for seed in 0..if is_quick { 300 } else { 3000 } {
+        on_own_thread(|| integer::audit_random_terms(seed))
+            .with_context(|| format!("random expression {seed}"))?;
+    }
+    let tested = machine::test_instructions(
+        &library,
+        &tally.instruction_addresses,
+        &runner.split(' ').collect::<Vec<_>>(),
+    )?;
+    println!(
+        "{} claims on {} kernels proved for {} tunings in {} runs; {} assembly kernels; {} controls caught; \
+         {} instruction forms match the CPU, which lacks {}",
+        claims.len(),
+        kernels.len(),
+        tunings.iter().filter(|tuning| tuning.has_every_feature).count(),
+        tally.proofs,
+        tally.assembly_kernels.len(),
+        tally.controls,
+        tested.forms,
+        tested.forms_beyond_this_cpu,
+    );
+    Ok(())
+}
+
+fn prove_all(prover: &Prover<'_>, claims: &[Claim]) -> Tally {
+    let (waiting, total) = (Mutex::new(claims.iter()), Mutex::new(Tally::default()));
+    let next = || waiting.lock().expect("no holder panics").next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(8) {
+            scope.spawn(|| {
+                while let Some(claim) = next() {
+                    let tally = prover.prove(claim);
+                    total.lock().expect("no holder panics").add(tally);
+                }
+            });
+        }
+    });
+    total.into_inner().expect("no holder panics")
+}
+
+/// Frees the terms that `work` makes, and gives it stack for their depth.
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
+        thread.expect("a thread can start").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

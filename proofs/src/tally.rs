@@ -1,0 +1,97 @@
+//! Proves a claim for every tuning, runs its controls, and counts.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use crate::claims::{Claim, Control, Run, Tuning};
+use crate::failure::Failure;
+use crate::integer::Exhausted;
+use crate::machine::{Library, Seen};
+use crate::on_own_thread;
+
+#[derive(Default)]
+pub struct Tally {
+    pub proofs: usize,
+    pub controls: usize,
+    pub failures: usize,
+    pub assembly_kernels: BTreeSet<String>,
+    pub instruction_addresses: BTreeSet<u64>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Self) {
+        self.proofs += other.proofs;
+        self.controls += other.controls;
+        self.failures += other.failures;
+        self.assembly_kernels.extend(other.assembly_kernels);
+        self.instruction_addresses.extend(other.instruction_addresses);
+    }
+}
+
+pub struct Prover<'a> {
+    pub library: &'a Library,
+    pub tunings: &'a [Tuning],
+    pub exhausted: Exhausted,
+    /// Whether to run the controls on only one tuning.
+    pub is_quick: bool,
+}
+
+impl Prover<'_> {
+    pub fn prove(&self, claim: &Claim) -> Tally {
+        let title = format!("{} {}", claim.kernel, claim.case).trim_end().to_owned();
+        let (mut tally, mut tried) = (Tally::default(), Vec::<(&Tuning, Seen)>::new());
+        let mut controlled = BTreeSet::new();
+        for tuning in self.tunings.iter().rev() {
+            if tried.iter().any(|(other, seen)| runs_alike(tuning, other, seen)) {
+                continue;
+            }
+            let (outcome, seen, outputs) = self.attempt(claim, tuning, None);
+            let is_new = controlled.insert(if self.is_quick { "" } else { &tuning.backend });
+            let controls = (0..outputs).map(Control::RareWrongValue).chain(claim.controls.iter().copied());
+            for control in controls.filter(|_| is_new && outcome.is_ok()) {
+                let outcome = self.attempt(claim, tuning, Some(control)).0;
+                let failure = outcome.as_ref().err().and_then(|error| error.downcast_ref::<Failure>());
+                if failure.is_some_and(|&failure| control.is_caught_by(failure)) {
+                    tally.controls += 1;
+                } else {
+                    println!(
+                        "FAILED: {title} on {} misses its control {control:?}: {:#?}",
+                        tuning.backend,
+                        outcome.map_err(|error| format!("{error:#}"))
+                    );
+                    tally.failures += 1;
+                }
+            }
+            match outcome {
+                Ok(()) => tally.proofs += 1,
+                Err(error) => {
+                    println!("FAILED: {title} on {}: {error:#}", tuning.backend);
+                    tally.failures += 1;
+                }
+            }
+            tally.assembly_kernels.extend(seen.assembly_kernels.iter().cloned());
+            tally.instruction_addresses.extend(&seen.instruction_addresses);
+            tried.push((tuning, seen));
+        }
+        if tally.failures == 0 {
+            println!("proved: {title}");
+        }
+        tally
+    }
+
+    /// The outcome, what the run used, and how many outputs it checked.
+    fn attempt(&self, claim: &Claim, tuning: &Tuning, control: Option<Control>) -> (Result<()>, Seen, usize) {
+        on_own_thread(|| {
+            let mut run = Run::new(self.library, tuning, control, &self.exhausted);
+            let outcome = (claim.prove)(&mut run).and_then(|()| run.audit());
+            (outcome, run.machine.seen, run.outputs_read)
+        })
+    }
+}
+
+/// Whether nothing that a run on `other` has seen tells it from `tuning`.
+fn runs_alike(tuning: &Tuning, other: &Tuning, seen: &Seen) -> bool {
+    seen.token_bytes.iter().all(|&at| tuning.token[at] == other.token[at])
+        && (!seen.asked_for_features || tuning.has_every_feature == other.has_every_feature)
+}
