@@ -33,6 +33,15 @@ mod arch {
         std::env::consts::ARCH.into()
     }
 
+    #[cfg(target_arch = "aarch64")]
+    pub fn features() -> Vec<&'static str> {
+        macro_rules! detect {
+            ($($name:tt)*) => { [$(std::arch::is_aarch64_feature_detected!($name).then_some($name)),*] };
+        }
+        detect!("neon" "sha3" "dit").into_iter().flatten().collect()
+    }
+
+    #[cfg(not(target_arch = "aarch64"))]
     pub fn features() -> Vec<&'static str> {
         Vec::new()
     }

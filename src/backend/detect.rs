@@ -3,6 +3,8 @@
 use core::fmt;
 use core::str::FromStr;
 
+#[cfg(neon_backend)]
+use super::aarch64::Neon;
 use super::portable::Portable;
 #[cfg(x86_64_backends)]
 use super::x86_64::{Avx2, Avx512};
@@ -30,6 +32,8 @@ pub(crate) enum Token {
     Avx2(Avx2),
     #[cfg(x86_64_backends)]
     Avx512(Avx512),
+    #[cfg(neon_backend)]
+    Neon(Neon),
 }
 
 /// Evaluates `$body` with `$kernels` bound to the backend's implementation of `Kernels`.
@@ -41,6 +45,8 @@ macro_rules! dispatch {
             $crate::backend::Token::Avx2($kernels) => $body,
             #[cfg(x86_64_backends)]
             $crate::backend::Token::Avx512($kernels) => $body,
+            #[cfg(neon_backend)]
+            $crate::backend::Token::Neon($kernels) => $body,
         }
     };
 }
@@ -50,27 +56,35 @@ pub(crate) use dispatch;
 #[derive(Clone, Copy, PartialEq)]
 struct Kind {
     name: &'static str,
-    rank: u8,
+    /// `None` on another architecture, so that one ceiling can serve a mixed fleet.
+    rank: Option<u8>,
 }
 
-const PORTABLE: Kind = Kind { name: "portable", rank: 0 };
-const AVX2: Kind = Kind { name: "avx2", rank: 1 };
-const AVX512: Kind = Kind { name: "avx512", rank: 2 };
+const fn rank_if(is_built: bool, rank: u8) -> Option<u8> {
+    if is_built { Some(rank) } else { None }
+}
+
+const PORTABLE: Kind = Kind { name: "portable", rank: Some(0) };
+const AVX2: Kind = Kind { name: "avx2", rank: rank_if(cfg!(x86_64_backends), 1) };
+const AVX512: Kind = Kind { name: "avx512", rank: rank_if(cfg!(x86_64_backends), 2) };
+const NEON: Kind = Kind { name: "neon", rank: rank_if(cfg!(neon_backend), 1) };
 
 impl Kind {
     fn named(name: &str) -> Option<Self> {
-        [PORTABLE, AVX2, AVX512].into_iter().find(|kind| kind.name.eq_ignore_ascii_case(name.trim()))
+        [PORTABLE, AVX2, AVX512, NEON].into_iter().find(|kind| kind.name.eq_ignore_ascii_case(name.trim()))
     }
 }
 
 impl Backend {
-    /// The names that `MLDSA_BACKEND` and [`FromStr`] know, slowest first, available or not.
-    pub const NAMES: &'static [&'static str] = &[PORTABLE.name, AVX2.name, AVX512.name];
+    /// The names that `MLDSA_BACKEND` and [`FromStr`] know, available or not. Those of one architecture
+    /// come slowest first.
+    pub const NAMES: &'static [&'static str] = &[PORTABLE.name, AVX2.name, AVX512.name, NEON.name];
 
     /// The fastest available backend.
     ///
     /// With the `std` feature, the environment variable `MLDSA_BACKEND`, read once, is a ceiling:
-    /// it never selects what the CPU lacks. A value that is not in [`Self::NAMES`] is ignored.
+    /// it never selects what the CPU lacks. A value that is not in [`Self::NAMES`] is ignored, and so is
+    /// another architecture's backend.
     #[must_use]
     pub fn active() -> Self {
         Self::fastest_up_to(ceiling())
@@ -84,6 +98,8 @@ impl Backend {
             Avx2::detect().map(Token::Avx2),
             #[cfg(x86_64_backends)]
             Avx512::detect().map(Token::Avx512).or_else(|| Avx2::detect_with_vl().map(Token::Avx2)),
+            #[cfg(neon_backend)]
+            Some(Token::Neon(Neon::detect())),
         ];
         detected.into_iter().flatten().map(Self)
     }
@@ -107,12 +123,15 @@ impl Backend {
             }
             #[cfg(x86_64_backends)]
             Token::Avx512(_) => AVX512,
+            #[cfg(neon_backend)]
+            Token::Neon(_) => NEON,
         }
     }
 
     fn fastest_up_to(ceiling: Option<Kind>) -> Self {
+        let highest = ceiling.and_then(|ceiling| ceiling.rank);
         Self::available()
-            .filter(|backend| ceiling.is_none_or(|ceiling| backend.kind().rank <= ceiling.rank))
+            .filter(|backend| highest.is_none() || backend.kind().rank <= highest)
             .max_by_key(|backend| backend.kind().rank)
             .unwrap_or(Self(Token::Portable(Portable)))
     }
@@ -131,6 +150,8 @@ impl Backend {
                 .chain(Avx2::detect_with_vl().map(Token::Avx2))
                 .map(Self)
                 .collect(),
+            #[cfg(neon_backend)]
+            Token::Neon(_) => Neon::tunings().map(Token::Neon).map(Self).collect(),
         }
     }
 }
@@ -176,6 +197,7 @@ mod tests {
         let best = Backend::available().last().unwrap();
         assert_eq!(Backend::fastest_up_to(None), best);
         assert_eq!(Backend::fastest_up_to(Kind::named("avx512")), best);
+        assert_eq!(Backend::fastest_up_to(Kind::named("neon")), best);
         assert_eq!(Backend::fastest_up_to(Kind::named("sse9")), best);
         assert_eq!(Backend::fastest_up_to(Kind::named(" Portable\r\n")).name(), "portable");
     }
@@ -186,6 +208,6 @@ mod tests {
             let available = Backend::available().find(|backend| backend.name() == name);
             assert_eq!(name.parse(), available.ok_or(Error::UnavailableBackend));
         }
-        assert_eq!("neon".parse::<Backend>(), Err(Error::UnknownBackend));
+        assert_eq!("sve".parse::<Backend>(), Err(Error::UnknownBackend));
     }
 }

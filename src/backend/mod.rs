@@ -4,6 +4,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(neon_backend)]
+pub(crate) mod aarch64;
 mod detect;
 mod kernels;
 mod memory;
@@ -16,7 +18,7 @@ mod streams;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tuning;
-#[cfg(x86_64_backends)]
+#[cfg(vector_backends)]
 mod vector;
 #[cfg(x86_64_backends)]
 pub(crate) mod x86_64;

@@ -130,7 +130,7 @@ impl fmt::Display for Error {
             Self::InconsistentTr => f.write_str("the expanded key's tr is not the hash of its public key"),
             Self::Randomness => f.write_str("the random source failed"),
             Self::AttemptsExhausted => f.write_str("signing ran out of attempts"),
-            Self::UnknownBackend => f.write_str("unknown backend: use portable, avx2 or avx512"),
+            Self::UnknownBackend => f.write_str("unknown backend: use portable, avx2, avx512 or neon"),
             Self::UnavailableBackend => {
                 f.write_str("the backend is not available on this CPU or in this build")
             }

@@ -37,7 +37,7 @@ impl Eta {
 
     /// CoeffFromHalfByte (Algorithm 15): the first draw that it discards, and its value for the
     /// others. The table is for a shuffle within a register, so that no address depends on a draw.
-    #[cfg(x86_64_backends)]
+    #[cfg(vector_backends)]
     pub(crate) const fn half_byte_table(self) -> (i8, &'static [i8; 16]) {
         match self {
             Self::Two => (15, &[2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 0]),

@@ -3,6 +3,22 @@
 
 use core::arch::asm;
 
+#[cfg(neon_backend)]
+pub(super) fn clear_vector_registers() {
+    // SAFETY: the target has NEON, and every vector register is declared as clobbered. The compiler
+    // saves the halves of v8 to v15 that belong to the caller.
+    unsafe {
+        asm!(
+            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+            "movi v\\n\\().2d, #0",
+            ".endr",
+            clobber_abi("C"),
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+}
+
+#[cfg(x86_64_backends)]
 pub(super) fn clear_vector_registers() {
     cpufeatures::new!(avx, "avx");
     cpufeatures::new!(avx512, "avx512f", "avx512vl");
@@ -40,17 +56,31 @@ mod tests {
     /// Fills one register, clears, and returns what is left in it.
     macro_rules! left_in {
         ($fill:literal, $read:literal) => {{
-            extern "sysv64" fn clear() {
+            extern "C" fn clear() {
                 super::clear_vector_registers();
             }
             clear();
             let left: u64;
             // SAFETY: the caller checked the feature, and the call follows its convention.
-            unsafe { asm!($fill, "call {}", $read, sym clear, inout("rax") u64::MAX => left, clobber_abi("sysv64")) };
+            unsafe {
+                #[cfg(x86_64_backends)]
+                asm!($fill, "call {}", $read, sym clear, inout("rax") u64::MAX => left, clobber_abi("C"));
+                #[cfg(neon_backend)]
+                asm!($fill, "bl {}", $read, sym clear, inout("x0") u64::MAX => left, clobber_abi("C"));
+            }
             left
         }};
     }
 
+    #[cfg(neon_backend)]
+    #[test]
+    fn nothing_is_left() {
+        assert_eq!(left_in!("dup v0.2d, x0", "mov x0, v0.d[0]"), 0);
+        assert_eq!(left_in!("dup v8.2d, x0", "mov x0, v8.d[1]"), 0);
+        assert_eq!(left_in!("dup v31.2d, x0", "mov x0, v31.d[1]"), 0);
+    }
+
+    #[cfg(all(x86_64_backends, not(windows)))]
     #[test]
     fn nothing_is_left() {
         assert_eq!(left_in!("movq xmm15, rax", "movq rax, xmm15"), 0);

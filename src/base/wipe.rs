@@ -53,13 +53,13 @@ pub(crate) fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
 #[inline(never)]
 fn wipe_stack<const KIB: usize>() {
     wipe(&mut [const { MaybeUninit::<[u8; 1024]>::uninit() }; KIB]);
-    #[cfg(all(x86_64_backends, not(miri)))]
+    #[cfg(all(vector_backends, not(miri)))]
     super::registers::clear_vector_registers();
 }
 
 /// Runs `operation`, then wipes the stack that it used: sponges, seeds and spilled registers.
 ///
-/// Every operation on secrets comes through here, so this also steadies Intel's multiplier.
+/// Every operation on secrets comes through here, so this also asks the CPU for steady timing.
 #[inline(always)]
 pub(crate) fn wiping_stack<T>(operation: impl FnOnce() -> T) -> T {
     wiping_stack_to::<{ depth::SIGNATURE }, T>(operation)
@@ -73,6 +73,8 @@ pub(crate) fn wiping_stack_to<const KIB: usize, T>(operation: impl FnOnce() -> T
     let result = {
         #[cfg(all(x86_64_backends, not(miri)))]
         let _steady = super::mxcsr::SteadyMultiplier::where_needed();
+        #[cfg(all(neon_backend, not(miri)))]
+        let _steady = super::dit::DataIndependentTiming::where_available();
         in_own_frame(operation)
     };
     #[cfg(all(feature = "_internals", feature = "std"))]

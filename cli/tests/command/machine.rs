@@ -29,7 +29,7 @@ fn the_flag_picks_a_backend_or_fails() {
             Err(_) => folder.run(&arguments).fails(2, &[name, "not available"]),
         }
     }
-    assert!(folder.run("--backend neon info").exits(2).stderr().contains("portable"));
+    assert!(folder.run("--backend sve info").exits(2).stderr().contains("portable"));
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -2,12 +2,11 @@ use core::array::from_fn;
 use std::vec::Vec;
 
 use super::support::{Random, SETS, dense, on_every_backend, output};
-use super::{at_every_width, patterns, plain, secret_poly, windows};
+use super::{patterns, plain, secret_poly, windows};
 use crate::backend::Kernels;
 use crate::base::{Challenge, NttPoly, Poly, Q};
 
-on_every_backend!(ntt);
-at_every_width!(inner_product, inverse_at_its_largest_input, challenge_products, norm);
+on_every_backend!(ntt, inner_product, inverse_at_its_largest_input, challenge_products, norm);
 
 fn ntt(b: impl Kernels) {
     for f in patterns(&mut Random::new("ntt"), 1 - Q, Q - 1, 50) {

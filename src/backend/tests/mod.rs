@@ -2,8 +2,6 @@
 //! random input and at the ends of its stated range.
 
 mod arithmetic;
-#[cfg(x86_64_backends)]
-mod four_lanes;
 mod packing;
 mod permutations;
 pub(crate) mod plain;
@@ -21,22 +19,6 @@ use support::Random;
 
 use super::Kernels;
 use crate::base::{Eta, SmallPoly, Windows};
-
-/// Tests of kernels in `vector/`, which also run at the narrowest width.
-macro_rules! at_every_width {
-    ($($name:ident),*) => {
-        $crate::backend::tests::support::on_every_backend!($($name),*);
-
-        #[cfg(x86_64_backends)]
-        mod four_lanes {
-            $(#[test]
-            fn $name() {
-                super::$name($crate::backend::tests::four_lanes::FourLanes);
-            })*
-        }
-    };
-}
-use at_every_width;
 
 /// The ends of [low, high], constant and alternating with every period that a butterfly spans; then
 /// `count` random mixtures of the ends, and as many of all values.

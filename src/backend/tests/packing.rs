@@ -1,11 +1,11 @@
 use std::vec;
 
-use super::support::{Random, output, painted};
-use super::{at_every_width, patterns, plain, windows};
+use super::support::{Random, on_every_backend, output, painted};
+use super::{patterns, plain, windows};
 use crate::backend::Kernels;
 use crate::base::{Eta, Gamma1, Poly};
 
-at_every_width!(masks, secrets, secret_out_of_range_at_any_position, t0_and_t1);
+on_every_backend!(masks, secrets, secret_out_of_range_at_any_position, t0_and_t1);
 
 fn masks(b: impl Kernels) {
     for (gamma1, bits) in [(Gamma1::Pow17, 18), (Gamma1::Pow19, 20)] {

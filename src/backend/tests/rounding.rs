@@ -1,11 +1,11 @@
 use core::array::from_fn;
 
-use super::support::{Random, output};
-use super::{at_every_width, plain, secret_poly, windows};
+use super::support::{Random, on_every_backend, output};
+use super::{plain, secret_poly, windows};
 use crate::backend::Kernels;
 use crate::base::{Challenge, Eta, Gamma2, Hint, MAX_BETA, Poly, Q, T0Poly, Zero};
 
-at_every_width!(power2round, high_bits_and_use_hint, make_hint, low_bits);
+on_every_backend!(power2round, high_bits_and_use_hint, make_hint, low_bits);
 
 const GAMMAS: [(Gamma2, usize); 2] = [(Gamma2::Over88, 6), (Gamma2::Over32, 4)];
 

@@ -3,11 +3,11 @@
 use std::vec::Vec;
 
 use super::support::{Random, painted};
-use super::{at_every_width, plain, secret_poly};
+use super::{plain, secret_poly};
 use crate::backend::Kernels;
 use crate::base::{Eta, Q};
 
-at_every_width!(uniform, secret);
+on_every_backend!(uniform, secret);
 
 fn uniform(b: impl Kernels) {
     let mut random = Random::new("uniform");

@@ -15,7 +15,7 @@ pub(crate) const SETS: [&Params; 3] = [MlDsa44::PARAMS, MlDsa65::PARAMS, MlDsa87
 macro_rules! on_every_backend {
     ($($name:ident),* $(,)?) => {$(
         mod $name {
-            $crate::backend::tests::support::on_every_backend!(@each $name: portable avx2 avx512);
+            $crate::backend::tests::support::on_every_backend!(@each $name: portable avx2 avx512 neon);
         }
     )*};
     (@each $name:ident: $($backend:ident)*) => {$(

@@ -43,6 +43,7 @@ pub(crate) fn seed_lanes<S: Simd, const LANES: usize>(
     update(v, &mut states.0[last], all, v.and(v.splat_64(1 << 63), seeded));
 }
 
+#[cfg_attr(not(x86_64_backends), allow(dead_code, reason = "narrower backends transpose the blocks"))]
 #[inline(always)]
 pub(crate) fn absorb_in_lanes<S: Simd, const LANES: usize>(
     v: S,

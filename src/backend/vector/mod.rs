@@ -3,15 +3,15 @@
 //! They have no target features of their own. Each must be `#[inline(always)]`, closures included, so
 //! that it ends up inside a function that has them.
 
+pub(super) mod bounds;
 pub(super) mod lanes;
-pub(super) mod multiply;
 pub(super) mod pack;
 pub(super) mod permutation;
 pub(super) mod round;
 pub(super) mod sample;
 pub(super) mod simd;
 pub(super) mod sparse;
-pub(super) mod transform;
+pub(super) mod twiddles;
 
 /// A loop of a constant count, up to 16, over vectors in registers. It is written out, because below
 /// optimisation level 2 the compiler would keep the loop, and the vectors in memory.
@@ -91,4 +91,53 @@ macro_rules! vector_kernels {
     )*};
 }
 
-pub(super) use {inlined, unrolled, vector_kernels};
+/// Implements each method of a token as a call of the named kernel with the same arguments.
+macro_rules! forward {
+    ($($method:ident$(<$a:lifetime>)?($($argument:ident: $type:ty),*) $(-> $output:ty)? = $kernel:path;)*) => {$(
+        #[inline]
+        fn $method$(<$a>)?(self, $($argument: $type),*) $(-> $output)? {
+            // SAFETY: the kernel is a safe function apart from its target features, and `self`
+            // exists only if detection found them all.
+            unsafe { $kernel($($argument),*) }
+        }
+    )*};
+}
+
+/// Inside an `impl` for a value that proves the CPU's features: each method as an expression of intrinsics.
+macro_rules! operations {
+    ($($name:ident$(<$t:ident$(: $bound:ident)?>)?($($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name$(<$t$(: $bound)?>)?(self, $($argument: $type),*) -> $output {
+            #[allow(unused_unsafe, reason = "some are made of safe operations")]
+            // SAFETY: `self` proves the features. Each load and store is unaligned, and its pointer was
+            // checked for the size of the access.
+            unsafe { $body }
+        }
+    )*};
+}
+
+/// Implements `BitFields` by the functions of the same names in the calling module.
+macro_rules! impl_bit_fields {
+    ($simd:ty) => {
+        impl $crate::backend::vector::simd::BitFields for $simd {
+            #[inline(always)]
+            fn pack<const BITS: usize>(self, bytes: &mut [u8], fields: impl Fn(usize) -> Self::V) {
+                // SAFETY: the function is safe apart from its target features, which `self` proves.
+                unsafe { pack::<BITS>(bytes, fields) }
+            }
+
+            #[inline(always)]
+            fn unpack<const BITS: usize>(self, bytes: &[u8], at: usize) -> Self::V {
+                // SAFETY: as above.
+                unsafe { unpack::<BITS>(bytes, at) }
+            }
+
+            #[inline(always)]
+            fn pack_w1(self, gamma2: Gamma2, bytes: &mut [u8], w1: impl Fn(usize) -> Self::V) {
+                // SAFETY: as above.
+                unsafe { pack_w1(gamma2, bytes, w1) }
+            }
+        }
+    };
+}
+pub(super) use {forward, impl_bit_fields, inlined, operations, unrolled, vector_kernels};

@@ -7,7 +7,7 @@ use crate::base::{D, Divider, Gamma2, Hint, MAX_BETA, N, Poly, Q, SmallPoly, T0P
 
 /// From [0, 2q) to [0, q). As unsigned numbers, the right candidate is the smaller one.
 #[inline(always)]
-pub(super) fn reduce_once<S: Simd>(v: S, x: S::V) -> S::V {
+pub(crate) fn reduce_once<S: Simd>(v: S, x: S::V) -> S::V {
     v.min_unsigned(x, v.sub(x, v.splat(Q)))
 }
 
@@ -75,23 +75,14 @@ fn dividend<S: Simd>(v: S, divider: Divider, r: S::V) -> S::V {
     v.shift_right_unsigned(v.add(r, v.splat(divider.gamma2 - 1)), 8)
 }
 
-/// ⌈r / γ2⌉ >> extra_shift, from dividends in 16-bit lanes.
-#[inline(always)]
-fn quotient<S: Simd>(v: S, divider: Divider, dividends: S::V, extra_shift: i32) -> S::V {
-    let scaled = v.multiply_high_unsigned_16(dividends, v.splat_16(divider.multiplier.cast_signed()));
-    // A multiplication, since a shift by a count in a register costs a shuffle port as well.
-    v.multiply_high_unsigned_16(scaled, v.splat_16(1 << (16 - divider.shift - extra_shift)))
-}
-
 /// LowBits(r), for r in [−β, q + β).
 #[inline(always)]
 pub(super) fn low_bits<S: Simd>(v: S, divider: Divider, r: S::V) -> S::V {
-    let r1 = quotient(v, divider, dividend(v, divider, r), 1);
-    let multiple = v.shift_left(v.dot(r1, v.splat((2 * divider.gamma2) >> 8)), 8);
-    v.add(v.sub(r, multiple), v.equal(r1, v.splat(divider.modulus)))
+    let r1 = v.scale(dividend(v, divider, r), divider.multiplier, divider.shift + 1);
+    v.add(v.sub_multiple(r, r1, 2 * divider.gamma2), v.equal(r1, v.splat(divider.modulus)))
 }
 
-/// The quotients of the four vectors of `r` from `start` on, as bytes narrowed twice.
+/// ⌈r / γ2⌉ >> extra_shift for the four vectors of `r` from `start` on, as bytes narrowed twice.
 #[inline(always)]
 fn quotient_bytes<S: Simd>(
     v: S,
@@ -103,7 +94,7 @@ fn quotient_bytes<S: Simd>(
     let half = inlined!(|at: usize| {
         let dividends =
             v.narrow_unsigned(dividend(v, divider, r(at)), dividend(v, divider, r(at + S::LANES)));
-        quotient(v, divider, dividends, extra_shift)
+        v.scale_16(dividends, divider.multiplier, divider.shift + extra_shift)
     });
     v.narrow_unsigned_16(half(start), half(start + 2 * S::LANES))
 }

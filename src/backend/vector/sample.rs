@@ -1,10 +1,25 @@
-//! RejNTTPoly. It discards one draw in a thousand, so nearly every vector of draws is stored as it is.
+//! What the rejection samplers share.
 
 use super::simd::{BitFields, in_one_register};
 use super::{inlined, unrolled};
 use crate::backend::Out;
 use crate::base::{N, NttPoly, Q};
 
+/// For each set of eight draws to keep, as a bit mask, their indices.
+pub(crate) static KEPT: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut i = 0;
+    while i < 256 * 8 {
+        let (mask, bit) = (i / 8, i % 8);
+        if mask >> bit & 1 == 1 {
+            table[mask][(mask & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+        }
+        i += 1;
+    }
+    table
+};
+
+/// RejNTTPoly. It discards one draw in a thousand, so nearly every vector of draws is stored as it is.
 #[inline(always)]
 pub(crate) fn sample_uniform<'a, S: BitFields>(
     v: S,

@@ -36,8 +36,6 @@ pub(crate) unsafe trait Simd: Copy {
     fn load_8(self, data: &[i8], at: usize) -> Self::V;
     /// One 16-bit value to each lane.
     fn load_16(self, data: &[i16], at: usize) -> Self::V;
-    /// Emits nothing, but the compiler keeps these in the order of the source.
-    fn in_order(self, a: Self::V) -> Self::V;
 
     fn splat(self, x: i32) -> Self::V;
     fn splat_64(self, x: u64) -> Self::V;
@@ -51,8 +49,6 @@ pub(crate) unsafe trait Simd: Copy {
     fn sub_8(self, a: Self::V, b: Self::V) -> Self::V;
     fn add_16(self, a: Self::V, b: Self::V) -> Self::V;
     fn sub_16(self, a: Self::V, b: Self::V) -> Self::V;
-    fn add_64(self, a: Self::V, b: Self::V) -> Self::V;
-    fn sub_64(self, a: Self::V, b: Self::V) -> Self::V;
     fn max(self, a: Self::V, b: Self::V) -> Self::V;
     fn min(self, a: Self::V, b: Self::V) -> Self::V;
     fn min_unsigned(self, a: Self::V, b: Self::V) -> Self::V;
@@ -76,24 +72,18 @@ pub(crate) unsafe trait Simd: Copy {
     fn shift_right_unsigned_16(self, a: Self::V, bits: i32) -> Self::V;
     fn shift_right_16(self, a: Self::V, bits: i32) -> Self::V;
 
-    fn multiply_low(self, a: Self::V, b: Self::V) -> Self::V;
-    /// The 64-bit products of the even lanes.
-    fn multiply_even(self, a: Self::V, b: Self::V) -> Self::V;
-    fn multiply_even_unsigned(self, a: Self::V, b: Self::V) -> Self::V;
-    fn multiply_high_unsigned_16(self, a: Self::V, b: Self::V) -> Self::V;
-    /// In each lane, the sum of the products of the signed 16-bit halves.
-    fn dot(self, a: Self::V, b: Self::V) -> Self::V;
-    fn add_dot(self, sum: Self::V, a: Self::V, b: Self::V) -> Self::V;
+    /// ⌊a · factor / 2^(16 + shift)⌋, for a in [0, 2¹⁶) and a shift from 1 to 15.
+    fn scale(self, a: Self::V, factor: u16, shift: i32) -> Self::V;
+    fn scale_16(self, a: Self::V, factor: u16, shift: i32) -> Self::V;
+    /// a − b · factor, where b and factor / 256 are integers in [0, 2¹⁵).
+    fn sub_multiple(self, a: Self::V, b: Self::V, factor: i32) -> Self::V;
+    /// high · 2^bits + low in 32-bit lanes, from signed 16-bit ones.
+    fn join_16(self, high: Self::V, low: Self::V, bits: i32) -> [Self::V; 2];
 
-    // These work within each 128 bits. Narrowing saturates.
+    // These work within each 128 bits. Narrowing is for values that fit.
 
-    /// Copies each odd lane to the even lane below it.
-    fn odd_lanes(self, a: Self::V) -> Self::V;
-    /// The two odd lanes of `a`, then those of `b`.
-    fn odd_lanes_of_both(self, a: Self::V, b: Self::V) -> Self::V;
     /// For indices below 128, the byte of the table at the low four bits of each.
     fn look_up_8(self, table: Self::V, indices: Self::V) -> Self::V;
-    fn interleave_16(self, a: Self::V, b: Self::V) -> [Self::V; 2];
     fn narrow(self, a: Self::V, b: Self::V) -> Self::V;
     fn narrow_unsigned(self, a: Self::V, b: Self::V) -> Self::V;
     fn narrow_unsigned_16(self, a: Self::V, b: Self::V) -> Self::V;
@@ -102,7 +92,6 @@ pub(crate) unsafe trait Simd: Copy {
 
     fn order_narrowed(self, a: Self::V) -> Self::V;
     fn order_narrowed_twice(self, a: Self::V) -> Self::V;
-    fn order_interleaved(self, a: Self::V, b: Self::V) -> [Self::V; 2];
 }
 
 /// Little-endian fields of `BITS` bits. `bytes` holds one polynomial, and `at` counts coefficients.

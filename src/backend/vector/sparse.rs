@@ -183,12 +183,10 @@ pub(crate) fn t0_product<'a, S: Simd>(v: S, c: &Challenge, t0: &T0Poly, out: Out
         }
         sums.add(v, rest, t0, start);
 
-        let (weights, mut product) = (v.splat(1 << 16 | 1 << DROPPED), [v.splat(0); 8]);
+        let mut product = [v.splat(0); 8];
         unrolled!(for i in 0..4 {
             let dropped = v.sub_16(sums.wrapped[i], v.shift_left_16(sums.coarse[i], DROPPED));
-            let [low, high] = v.interleave_16(sums.coarse[i], dropped);
-            [product[2 * i], product[2 * i + 1]] =
-                v.order_interleaved(v.dot(low, weights), v.dot(high, weights));
+            [product[2 * i], product[2 * i + 1]] = v.join_16(sums.coarse[i], dropped, DROPPED);
         });
         product
     });

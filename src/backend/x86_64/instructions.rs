@@ -4,6 +4,8 @@ use core::arch::asm;
 use core::arch::x86_64::*;
 
 use crate::backend::Out;
+use crate::backend::vector::bounds::{source, target, unwritten_target};
+use crate::backend::vector::operations;
 use crate::backend::vector::simd::{Integer, Simd};
 
 /// Proof of AVX2: safe code can make one only inside a function with that target feature.
@@ -30,56 +32,51 @@ impl Zmm {
     }
 }
 
-/// Both implementations from one table: signature, AVX2, AVX-512.
+/// What only x86-64 builds its multiplications from. Shuffles work within each 128 bits.
+pub(crate) trait Products: Simd {
+    /// Emits nothing, but the compiler keeps these in the order of the source.
+    fn in_order(self, a: Self::V) -> Self::V;
+    fn add_64(self, a: Self::V, b: Self::V) -> Self::V;
+    fn sub_64(self, a: Self::V, b: Self::V) -> Self::V;
+
+    fn multiply_low(self, a: Self::V, b: Self::V) -> Self::V;
+    /// The 64-bit products of the even lanes.
+    fn multiply_even(self, a: Self::V, b: Self::V) -> Self::V;
+    fn multiply_even_unsigned(self, a: Self::V, b: Self::V) -> Self::V;
+    fn multiply_high_unsigned_16(self, a: Self::V, b: Self::V) -> Self::V;
+    /// In each lane, the sum of the products of the signed 16-bit halves.
+    fn dot(self, a: Self::V, b: Self::V) -> Self::V;
+    fn add_dot(self, sum: Self::V, a: Self::V, b: Self::V) -> Self::V;
+
+    /// Copies each odd lane to the even lane below it.
+    fn odd_lanes(self, a: Self::V) -> Self::V;
+    /// The two odd lanes of `a`, then those of `b`.
+    fn odd_lanes_of_both(self, a: Self::V, b: Self::V) -> Self::V;
+    fn interleave_16(self, a: Self::V, b: Self::V) -> [Self::V; 2];
+    /// Restores the order of values afterwards.
+    fn order_interleaved(self, a: Self::V, b: Self::V) -> [Self::V; 2];
+}
+
+/// Both implementations of a trait from one table: signature, AVX2, AVX-512.
 macro_rules! instructions {
-    ($($name:ident$(<$t:ident$(: $bound:ident)?>)?($($argument:ident: $type:ty),*) -> $output:ty = $ymm:expr, $zmm:expr;)*) => {
-        instructions!(@impl Ymm, __m256i, $($name$(<$t$(: $bound)?>)?($($argument: $type),*) -> $output = $ymm;)*);
-        instructions!(@impl Zmm, __m512i, $($name$(<$t$(: $bound)?>)?($($argument: $type),*) -> $output = $zmm;)*);
-    };
-    (@impl $token:ty, $vector:ty,
-     $($name:ident$(<$t:ident$(: $bound:ident)?>)?($($argument:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {
+    ($($keyword:ident)+ {$($items:tt)*} {$($wide_items:tt)*}
+     $($name:ident$(<$t:ident$(: $bound:ident)?>)?($($argument:ident: $type:ty),*) -> $output:ty = $ymm:expr, $zmm:expr;)*) => {
         // SAFETY: `write` stores the whole vector.
-        unsafe impl Simd for $token {
-            type V = $vector;
-            $(
-                #[inline(always)]
-                fn $name$(<$t$(: $bound)?>)?(self, $($argument: $type),*) -> $output {
-                    // SAFETY: `self` proves the features. Each load and store is unaligned, and its
-                    // pointer was checked for the size of the access.
-                    unsafe { $body }
-                }
-            )*
+        $($keyword)+ for Ymm {
+            $($items)*
+            operations! { $($name$(<$t$(: $bound)?>)?($($argument: $type),*) -> $output = $ymm;)* }
+        }
+        // SAFETY: as above.
+        $($keyword)+ for Zmm {
+            $($wide_items)*
+            operations! { $($name$(<$t$(: $bound)?>)?($($argument: $type),*) -> $output = $zmm;)* }
         }
     };
 }
 
-/// Panics unless a `V` from item `at` on lies within `len` items of type `T`.
-#[inline(always)]
-fn check_bounds<T, V>(len: usize, at: usize) {
-    let items = const { size_of::<V>().div_ceil(size_of::<T>()) };
-    assert!(items <= len && at <= len - items);
-}
-
-/// Where to load a `V` from `data[at]` on.
-#[inline(always)]
-pub(super) fn source<T: Integer, V>(data: &[T], at: usize) -> *const V {
-    check_bounds::<T, V>(data.len(), at);
-    data.as_ptr().wrapping_add(at).cast()
-}
-
-#[inline(always)]
-pub(super) fn target<T: Integer, V>(data: &mut [T], at: usize) -> *mut V {
-    check_bounds::<T, V>(data.len(), at);
-    data.as_mut_ptr().wrapping_add(at).cast()
-}
-
-#[inline(always)]
-fn unwritten_target<T, V>(out: Out<'_, T>, offset: usize) -> *mut V {
-    check_bounds::<u8, V>(size_of::<T>(), offset);
-    out.as_mut_ptr().wrapping_byte_add(offset).cast()
-}
-
 instructions! {
+    unsafe impl Simd { type V = __m256i; } { type V = __m512i; }
+
     load<T: Integer>(data: &[T], at: usize) -> Self::V
         = _mm256_loadu_si256(source(data, at)), _mm512_loadu_si512(source(data, at));
     store<T: Integer>(data: &mut [T], at: usize, a: Self::V) -> ()
@@ -92,7 +89,6 @@ instructions! {
     load_16(data: &[i16], at: usize) -> Self::V
         = _mm256_cvtepi16_epi32(_mm_loadu_si128(source(data, at))),
           _mm512_cvtepi16_epi32(_mm256_loadu_si256(source(data, at)));
-    in_order(a: Self::V) -> Self::V = in_order_256(a), in_order_512(a);
 
     splat(x: i32) -> Self::V = _mm256_set1_epi32(x), _mm512_set1_epi32(x);
     splat_64(x: u64) -> Self::V = _mm256_set1_epi64x(x.cast_signed()), _mm512_set1_epi64(x.cast_signed());
@@ -107,8 +103,6 @@ instructions! {
     sub_8(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi8(a, b), _mm512_sub_epi8(a, b);
     add_16(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi16(a, b), _mm512_add_epi16(a, b);
     sub_16(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi16(a, b), _mm512_sub_epi16(a, b);
-    add_64(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi64(a, b), _mm512_add_epi64(a, b);
-    sub_64(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi64(a, b), _mm512_sub_epi64(a, b);
     abs(a: Self::V) -> Self::V = _mm256_abs_epi32(a), _mm512_abs_epi32(a);
     max(a: Self::V, b: Self::V) -> Self::V = _mm256_max_epi32(a, b), _mm512_max_epi32(a, b);
     min(a: Self::V, b: Self::V) -> Self::V = _mm256_min_epi32(a, b), _mm512_min_epi32(a, b);
@@ -138,6 +132,35 @@ instructions! {
     shift_right_16(a: Self::V, bits: i32) -> Self::V
         = _mm256_sra_epi16(a, _mm_cvtsi32_si128(bits)), _mm512_sra_epi16(a, _mm_cvtsi32_si128(bits));
 
+    scale(a: Self::V, factor: u16, shift: i32) -> Self::V
+        = scale_16(Ymm(()), a, factor, shift), scale_16(Zmm(()), a, factor, shift);
+    scale_16(a: Self::V, factor: u16, shift: i32) -> Self::V
+        = scale_16(Ymm(()), a, factor, shift), scale_16(Zmm(()), a, factor, shift);
+    sub_multiple(a: Self::V, b: Self::V, factor: i32) -> Self::V
+        = sub_multiple(Ymm(()), a, b, factor), sub_multiple(Zmm(()), a, b, factor);
+    join_16(high: Self::V, low: Self::V, bits: i32) -> [Self::V; 2]
+        = join_16(Ymm(()), high, low, bits), join_16(Zmm(()), high, low, bits);
+
+    look_up_8(table: Self::V, indices: Self::V) -> Self::V
+        = _mm256_shuffle_epi8(table, indices), _mm512_shuffle_epi8(table, indices);
+    narrow(a: Self::V, b: Self::V) -> Self::V = _mm256_packs_epi32(a, b), _mm512_packs_epi32(a, b);
+    narrow_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi32(a, b), _mm512_packus_epi32(a, b);
+    narrow_unsigned_16(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi16(a, b), _mm512_packus_epi16(a, b);
+    order_narrowed(a: Self::V) -> Self::V
+        = _mm256_permute4x64_epi64::<0b11_01_10_00>(a),
+          _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), a);
+    order_narrowed_twice(a: Self::V) -> Self::V
+        = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)),
+          _mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), a);
+}
+
+instructions! {
+    impl Products {} {}
+
+    in_order(a: Self::V) -> Self::V = in_order_256(a), in_order_512(a);
+    add_64(a: Self::V, b: Self::V) -> Self::V = _mm256_add_epi64(a, b), _mm512_add_epi64(a, b);
+    sub_64(a: Self::V, b: Self::V) -> Self::V = _mm256_sub_epi64(a, b), _mm512_sub_epi64(a, b);
+
     multiply_low(a: Self::V, b: Self::V) -> Self::V = _mm256_mullo_epi32(a, b), _mm512_mullo_epi32(a, b);
     multiply_even(a: Self::V, b: Self::V) -> Self::V = _mm256_mul_epi32(a, b), _mm512_mul_epi32(a, b);
     multiply_even_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_mul_epu32(a, b), _mm512_mul_epu32(a, b);
@@ -152,24 +175,31 @@ instructions! {
     odd_lanes_of_both(a: Self::V, b: Self::V) -> Self::V
         = _mm256_castps_si256(_mm256_shuffle_ps::<0xdd>(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b))),
           _mm512_castps_si512(_mm512_shuffle_ps::<0xdd>(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
-    look_up_8(table: Self::V, indices: Self::V) -> Self::V
-        = _mm256_shuffle_epi8(table, indices), _mm512_shuffle_epi8(table, indices);
     interleave_16(a: Self::V, b: Self::V) -> [Self::V; 2]
         = [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
           [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
-    narrow(a: Self::V, b: Self::V) -> Self::V = _mm256_packs_epi32(a, b), _mm512_packs_epi32(a, b);
-    narrow_unsigned(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi32(a, b), _mm512_packus_epi32(a, b);
-    narrow_unsigned_16(a: Self::V, b: Self::V) -> Self::V = _mm256_packus_epi16(a, b), _mm512_packus_epi16(a, b);
-    order_narrowed(a: Self::V) -> Self::V
-        = _mm256_permute4x64_epi64::<0b11_01_10_00>(a),
-          _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), a);
-    order_narrowed_twice(a: Self::V) -> Self::V
-        = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)),
-          _mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), a);
     order_interleaved(a: Self::V, b: Self::V) -> [Self::V; 2]
         = [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)],
           [_mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), b),
            _mm512_permutex2var_epi64(a, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), b)];
+}
+
+#[inline(always)]
+fn scale_16<S: Products>(v: S, a: S::V, factor: u16, shift: i32) -> S::V {
+    let scaled = v.multiply_high_unsigned_16(a, v.splat_16(factor.cast_signed()));
+    // A multiplication, since a shift by a count in a register costs a shuffle port as well.
+    v.multiply_high_unsigned_16(scaled, v.splat_16(1 << (16 - shift)))
+}
+
+#[inline(always)]
+fn sub_multiple<S: Products>(v: S, a: S::V, b: S::V, factor: i32) -> S::V {
+    v.sub(a, v.shift_left(v.dot(b, v.splat(factor >> 8)), 8))
+}
+
+#[inline(always)]
+fn join_16<S: Products>(v: S, high: S::V, low: S::V, bits: i32) -> [S::V; 2] {
+    let ([first, second], weights) = (v.interleave_16(high, low), v.splat(1 << 16 | 1 << bits));
+    v.order_interleaved(v.dot(first, weights), v.dot(second, weights))
 }
 
 #[inline(always)]

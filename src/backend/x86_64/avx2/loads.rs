@@ -3,7 +3,8 @@
 use core::arch::x86_64::*;
 
 use crate::backend::vector::simd::{Integer, Simd};
-use crate::backend::x86_64::instructions::{Ymm, source, target};
+use crate::backend::vector::bounds::{source, target};
+use crate::backend::x86_64::instructions::Ymm;
 
 pub(super) type Vector = __m256i;
 

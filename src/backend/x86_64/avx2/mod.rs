@@ -17,9 +17,9 @@ use keccak as permutations;
 use super::asm as permutations;
 use super::cores::VL_TUNING;
 use super::instructions::Ymm;
-use super::{Avx2, avx512, forward};
+use super::{Avx2, avx512};
 use crate::backend::states::Interleaved;
-use crate::backend::vector::vector_kernels;
+use crate::backend::vector::{forward, vector_kernels};
 use crate::backend::{
     Keccak, Kernels, LaneInput, MAX_LANES, Out, SerialHash, ShortInput, SlicedBlocks, SlicedInputs, State,
     Streams, Tuned, Tuning,

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::loads::{Vector, halves, load, load_half, load_quarter, splat, store, store_half, store_word};
-use crate::backend::x86_64::impl_bit_fields;
+use crate::backend::vector::impl_bit_fields;
 use crate::backend::x86_64::instructions::Ymm;
 use crate::base::{Gamma2, N};
 

@@ -5,24 +5,11 @@ use core::arch::x86_64::*;
 use super::loads::{load_half, load_word, store_word};
 use crate::backend::Out;
 use crate::backend::vector::inlined;
+use crate::backend::vector::sample::KEPT;
 use crate::backend::vector::simd::Simd;
 use crate::backend::vector::sparse::write_secret;
 use crate::backend::x86_64::instructions::Ymm;
 use crate::base::{Eta, N, SmallPoly, declassify};
-
-/// For each set of eight draws to keep, as a bit mask, their indices.
-static KEPT: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut i = 0;
-    while i < 256 * 8 {
-        let (mask, bit) = (i / 8, i % 8);
-        if mask >> bit & 1 == 1 {
-            table[mask][(mask & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
-        }
-        i += 1;
-    }
-    table
-};
 
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn secret<'a>(eta: Eta, stream: &[u8], out: Out<'a, SmallPoly>) -> Option<&'a mut SmallPoly> {

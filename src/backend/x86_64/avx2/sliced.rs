@@ -13,7 +13,7 @@ use crate::backend::vector::simd::Simd;
 use crate::backend::vector::{inlined, unrolled};
 #[cfg(asm_kernels)]
 use crate::backend::x86_64::asm;
-use crate::backend::x86_64::instructions::Ymm;
+use crate::backend::x86_64::instructions::{Products, Ymm};
 use crate::backend::{SHAKE128_RATE, SHAKE256_RATE, SLICED, SerialHash, SlicedBlocks, SlicedInputs, Streams};
 
 type Word = [Vector; 4];

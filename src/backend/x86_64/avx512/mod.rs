@@ -10,9 +10,9 @@ mod sample;
 
 use super::cores::Core;
 use super::instructions::Zmm;
-use super::{Avx512, avx2, forward};
+use super::{Avx512, avx2};
 use crate::backend::states::Interleaved;
-use crate::backend::vector::vector_kernels;
+use crate::backend::vector::{forward, vector_kernels};
 use crate::backend::{Keccak, Kernels, LaneInput, MAX_LANES, Out, ShortInput, State, Streams, Tuned, Tuning};
 use crate::base::{
     Challenge, Eta, Gamma1, Gamma2, Hint, NttPoly, Poly, SmallPoly, T0_BYTES, T0Poly, T1_BYTES,

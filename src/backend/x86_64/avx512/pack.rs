@@ -3,8 +3,8 @@
 use core::arch::x86_64::*;
 
 use crate::backend::vector::simd::Simd;
-use crate::backend::x86_64::impl_bit_fields;
-use crate::backend::x86_64::instructions::Zmm;
+use crate::backend::vector::impl_bit_fields;
+use crate::backend::x86_64::instructions::{Products, Zmm};
 use crate::base::{Gamma2, N};
 
 impl_bit_fields!(Zmm);

@@ -42,7 +42,7 @@ macro_rules! calls {
 
 /// It has nothing wider than AVX2.
 #[unsafe(no_mangle)]
-extern "C" fn enter(_: Ceiling) -> Entry {
+pub extern "C" fn enter(_: Ceiling) -> Entry {
     Entry([
         calls!(mldsa44_keypair_internal, mldsa44_signature_internal, mldsa44_verify, 2420),
         calls!(mldsa65_keypair_internal, mldsa65_signature_internal, mldsa65_verify, 3309),

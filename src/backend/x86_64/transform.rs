@@ -1,12 +1,14 @@
-//! What the transforms share: constants, butterflies and the two ends of the inverse. No layer
+//! What AVX2's and AVX-512's transforms share: constants, butterflies and the two ends of the inverse. No layer
 //! reduces. Each backend adds its own way of holding a polynomial in registers.
 
 use super::multiply::{self, Factors, multiply, offset};
-use super::round::reduce_once;
-use super::simd::{Simd, in_one_register, write_poly};
-use super::{inlined, unrolled};
+use super::instructions::Products;
 use crate::backend::Out;
-use crate::base::field::{INVERSE_SCALE, Q_INVERSE, ZETAS, centered, product};
+use crate::backend::vector::round::reduce_once;
+use crate::backend::vector::simd::{in_one_register, write_poly};
+use crate::backend::vector::twiddles::{Direction, lower};
+use crate::backend::vector::{inlined, unrolled};
+use crate::base::field::{INVERSE_SCALE, Q_INVERSE, centered, product};
 use crate::base::{N, NttPoly, Poly, Q};
 
 /// The inverse scales in this layer, where multiplying the sums as well keeps them from overflowing.
@@ -21,26 +23,11 @@ const _: () = {
     assert!((multiply::BOUND << 4) + LIFT as i64 + (Q as i64) < 1 << 32);
 };
 
-#[derive(Clone, Copy)]
-pub(crate) enum Direction {
-    Forward,
-    Inverse,
-}
-
-/// The constant for the butterfly on coefficients j and j + len.
 const fn twiddle(direction: Direction, len: usize, j: usize) -> i32 {
-    let (blocks, block) = (N / (2 * len), j / (2 * len));
     match direction {
-        Direction::Forward => ZETAS[blocks + block],
-        Direction::Inverse if len == SCALING_LEN => product(-ZETAS[2 * blocks - 1 - block], INVERSE_SCALE),
-        Direction::Inverse => -ZETAS[2 * blocks - 1 - block],
+        Direction::Inverse if len == SCALING_LEN => product(direction.twiddle(len, j), INVERSE_SCALE),
+        _ => direction.twiddle(len, j),
     }
-}
-
-/// The lower index in the n-th pair, when partners are `distance` apart.
-#[inline(always)]
-pub(crate) const fn lower(n: usize, distance: usize) -> usize {
-    n + (n & !(distance - 1))
 }
 
 /// The constants of one layer, for vectors that start `step` coefficients apart from `start` on.
@@ -101,7 +88,7 @@ pub(crate) const fn correction(direction: Direction) -> Poly {
 
 /// Butterflies between vectors that are `DISTANCE` apart.
 #[inline(always)]
-pub(crate) fn forward_layer<const DISTANCE: usize, const LANES: usize, const PAIRS: usize, S: Simd>(
+pub(crate) fn forward_layer<const DISTANCE: usize, const LANES: usize, const PAIRS: usize, S: Products>(
     v: S,
     w: &mut [S::V],
     layer: &[Factors<LANES>; PAIRS],
@@ -114,7 +101,7 @@ pub(crate) fn forward_layer<const DISTANCE: usize, const LANES: usize, const PAI
 }
 
 #[inline(always)]
-pub(crate) fn inverse_layer<const DISTANCE: usize, const LANES: usize, const PAIRS: usize, S: Simd>(
+pub(crate) fn inverse_layer<const DISTANCE: usize, const LANES: usize, const PAIRS: usize, S: Products>(
     v: S,
     w: &mut [S::V],
     layer: &[Factors<LANES>; PAIRS],
@@ -128,7 +115,7 @@ pub(crate) fn inverse_layer<const DISTANCE: usize, const LANES: usize, const PAI
 
 /// Completes the inverse's layer with `len` 8, whose constants already scale the differences.
 #[inline(always)]
-pub(crate) fn scale_sums<const LANES: usize, const LEN: usize, S: Simd>(v: S, w: &mut [S::V; LEN]) {
+pub(crate) fn scale_sums<const LANES: usize, const LEN: usize, S: Products>(v: S, w: &mut [S::V; LEN]) {
     unrolled!(for n in 0..(LEN / 2) {
         w[2 * n] = multiply(v, w[2 * n], const { &Factors::new([INVERSE_SCALE; LANES]) });
     });
@@ -136,7 +123,7 @@ pub(crate) fn scale_sums<const LANES: usize, const LEN: usize, S: Simd>(v: S, w:
 
 /// From the inverse's last layer and its correction to [0, q).
 #[inline(always)]
-pub(crate) fn finish_inverse<S: Simd>(v: S, w: S::V, correction: S::V) -> S::V {
+pub(crate) fn finish_inverse<S: Products>(v: S, w: S::V, correction: S::V) -> S::V {
     // An unsigned x < 2³² less ⌊x / 2²³⌋·q is below 2²³ + 2⁹·2¹³ < 2q.
     let x = v.add(w, correction);
     reduce_once(v, v.sub(x, v.multiply_low(v.shift_right_unsigned(x, 23), v.splat(Q))))
@@ -146,7 +133,7 @@ pub(crate) fn finish_inverse<S: Simd>(v: S, w: S::V, correction: S::V) -> S::V {
 /// reduced once. Each pair of vectors comes out shuffled for `len` 1: the first has the even
 /// coefficients, two from the first vector and two from the second in turn.
 #[inline(always)]
-pub(crate) fn sum_of_products<'a, S: Simd>(
+pub(crate) fn sum_of_products<'a, S: Products>(
     v: S,
     row: &[NttPoly],
     vector: &[NttPoly],
@@ -172,7 +159,7 @@ pub(crate) fn sum_of_products<'a, S: Simd>(
 
 /// For each of the four vectors from `start` on, the products of its even and of its odd lanes.
 #[inline(always)]
-fn products<S: Simd>(v: S, a: &NttPoly, b: &NttPoly, start: usize) -> [S::V; 8] {
+fn products<S: Products>(v: S, a: &NttPoly, b: &NttPoly, start: usize) -> [S::V; 8] {
     let (a, b) = (&a.0[start..][..4 * S::LANES], in_one_register(&b.0[start..][..4 * S::LANES]));
     let mut products = [v.splat(0); 8];
     unrolled!(for n in 0..4 {
@@ -188,6 +175,6 @@ fn products<S: Simd>(v: S, a: &NttPoly, b: &NttPoly, start: usize) -> [S::V; 8] 
 
 /// Montgomery reduction: subtracts the multiple of q that leaves only each 64-bit lane's high half.
 #[inline(always)]
-fn clear_low_half<S: Simd>(v: S, sum: S::V) -> S::V {
+fn clear_low_half<S: Products>(v: S, sum: S::V) -> S::V {
     v.sub_64(sum, v.multiply_even(v.multiply_even_unsigned(sum, v.splat(Q_INVERSE)), v.splat(Q)))
 }

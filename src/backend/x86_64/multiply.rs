@@ -8,7 +8,7 @@
 //! The 2¹⁵ leaves each product off by a known [`offset`]. The transforms are linear, so they
 //! cancel all offsets with one addition at the end.
 
-use super::simd::Simd;
+use super::instructions::Products;
 use crate::base::Q;
 use crate::base::field::{centered, product};
 
@@ -65,7 +65,7 @@ pub(super) const fn offset(w: i32) -> i32 {
 
 /// a·w + offset(w) mod q, for any a, at most [`BOUND`] in magnitude.
 #[inline(always)]
-pub(super) fn multiply<S: Simd, const LANES: usize>(v: S, a: S::V, w: &Factors<LANES>) -> S::V {
+pub(super) fn multiply<S: Products, const LANES: usize>(v: S, a: S::V, w: &Factors<LANES>) -> S::V {
     const { assert!(LANES == S::LANES) };
     let digits = v.xor(a, v.splat(1 << 15));
     let (high, low) = (v.dot(digits, v.load(&w.high, 0)), v.dot(digits, v.load(&w.low, 0)));
