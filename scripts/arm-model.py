@@ -2,10 +2,12 @@
 """Counts and models the NEON backend under qemu. Nothing here is a timing.
 
 `kernels` gives llvm-mca every instruction that one call of each kernel runs, and fails unless NEON takes
-fewer cycles than the portable backend on every core. `operations` counts instructions beside mldsa-native.
+fewer cycles than the portable backend on every core. `operations` counts instructions beside mldsa-native,
+which CFLAGS=-DMLD_SYS_AARCH64_FAST_SHA3 builds as it is built for Apple's cores.
 """
 
 import argparse
+import itertools
 import os
 import re
 import subprocess
@@ -20,9 +22,10 @@ PROGRAM = ROOT / "target/targets/aarch64-unknown-linux-gnu/release/mldsa-arm"
 WITH_SHA3 = "max,sve=off,sme=off"
 CORES = {
     "neoverse-n1": ("neoverse-n1", "neon0"),
-    "neoverse-v1": (WITH_SHA3, "neon1"),
-    "neoverse-v2": (WITH_SHA3, "neon1"),
-    "apple-m1": (WITH_SHA3, "neon2"),
+    "cortex-a72": ("neoverse-n1", "neon1"),
+    "neoverse-v1": (WITH_SHA3, "neon2"),
+    "neoverse-v2": (WITH_SHA3, "neon2"),
+    "apple-m1": (WITH_SHA3, "neon3"),
 }
 # NEON has no kernels of its own for these, and never calls them.
 UNUSED = re.compile("keccak_(four_lanes|state_and_lanes|sliced)")
@@ -105,16 +108,22 @@ def kernels() -> None:
     labels = (label.split() for label in traces[WITH_SHA3])
     names = [name for backend, name in labels if backend == "portable" and not UNUSED.match(name)]
     rows: dict[str, list[str]] = {name: [] for name in names}
+    choices: dict[str, list[str]] = {name: [] for name in ("Scalar", "Plain", "Sha3Rotations", "Sha3")}
     losses: list[str] = []
     for core, (cpu, tuning) in CORES.items():
         ours, portable = (cycles(core, [traces[cpu][f"{b} {name}"] for name in names], text) for b in (tuning, "portable"))
         for name, mine, other in zip(names, ours, portable, strict=True):
             # For each state.
             mine //= 2 if name == "keccak_all_lanes" else 1
-            rows[name].append(f"{mine} / {other}")
-            if mine >= other:
+            is_portable = name == "widen" or name == "keccak_one_state" and tuning in ("neon1", "neon3")
+            rows[name].append(f"portable's {other}" if is_portable else f"{mine} / {other}")
+            if mine >= other and not is_portable:
                 losses.append(f"{name} on {core}")
+        lanes = {label: piece for label, piece in traces[cpu].items() if re.match(r"neon. keccak_all_lanes", label)}
+        for choice, count in itertools.zip_longest(choices.values(), cycles(core, [*lanes.values()], text)):
+            choice.append(str(count // 2) if count else "")
     print_table(["Modelled cycles, NEON / portable", *CORES], rows)
+    print_table(["Modelled cycles for each of two states", *CORES], choices)
     if losses:
         sys.exit(f"NEON is not ahead in {', '.join(losses)}")
 
@@ -136,6 +145,7 @@ def operations() -> None:
 def print_table(heading: list[str], rows: dict[str, list[str]]) -> None:
     for cells in [heading, ["---"] + ["--:"] * (len(heading) - 1), *([name, *row] for name, row in rows.items())]:
         print(f"| {' | '.join(cells)} |")
+    print()
 
 
 if __name__ == "__main__":

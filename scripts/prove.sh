@@ -1,13 +1,23 @@
 #!/usr/bin/env bash
 # Proves the kernels of every backend from their machine code. docs/proofs.md says what that means.
+# aarch64 needs what scripts/arm-cargo.sh needs, and is left out, with a notice, where that is missing.
 #
-# Usage: scripts/prove.sh [--quick] [--only TEXT]
+# Usage: scripts/prove.sh [x86_64|aarch64] [--quick] [--only KERNEL]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [[ $(uname -sm) != "Linux x86_64" ]]; then
     echo "prove: this needs Linux on x86-64" >&2
     exit 2
+fi
+
+architectures=(x86_64 aarch64)
+if [[ ${1:-} == x86_64 || ${1:-} == aarch64 ]]; then
+    architectures=("$1")
+    shift
+elif [[ -z ${CI:-} ]] && ! scripts/arm-cargo.sh --version >/dev/null; then
+    echo "not proved: aarch64, for want of the tools that scripts/arm-cargo.sh names"
+    architectures=(x86_64)
 fi
 
 home=$PWD/target/proofs
@@ -27,8 +37,18 @@ add_module() {
 add_module kernels.rs src/lib.rs
 add_module assembly.rs src/backend/x86_64/asm/mod.rs
 
-cargo rustc --quiet --release --lib --crate-type cdylib --features _internals \
-    --manifest-path "$copy/Cargo.toml" --target-dir "$home"
-cc -march=native -nostdlib -static -Wl,--no-warn-rwx-segments proofs/native/x86_64.S -o "$home/x86_64"
-cargo run --quiet --release --manifest-path proofs/Cargo.toml --target-dir "$home" -- \
-    --library "$home/release/libmldsa_simd.so" --runner "$home/x86_64" "$@"
+build=(rustc --quiet --release --lib --crate-type cdylib --features _internals --manifest-path "$copy/Cargo.toml")
+alone=(-nostdlib -static -Wl,--no-warn-rwx-segments)
+subjects=()
+for architecture in "${architectures[@]}"; do
+    if [[ $architecture == x86_64 ]]; then
+        cargo "${build[@]}" --target-dir "$home"
+        cc -march=native "${alone[@]}" proofs/native/x86_64.S -o "$home/x86_64"
+        subjects+=(--library "$home/release/libmldsa_simd.so" --runner "$home/x86_64")
+    else
+        scripts/arm-cargo.sh "${build[@]}" --target-dir "$home/arm"
+        aarch64-linux-gnu-gcc "${alone[@]}" proofs/native/aarch64.S -o "$home/aarch64"
+        subjects+=(--library "$home"/arm/aarch64-*/release/libmldsa_simd.so --runner "$home/aarch64")
+    fi
+done
+cargo run --quiet --release --locked --manifest-path proofs/Cargo.toml --target-dir "$home" -- "${subjects[@]}" "$@"

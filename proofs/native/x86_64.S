@@ -3,7 +3,6 @@
 
 .intel_syntax noprefix
 
-.set MEMORY, 0
 .set VECTORS, 128
 .set INTEGERS, VECTORS + 32 * 64
 .set MASKS, INTEGERS + 32 * 8
@@ -42,6 +41,12 @@
     .endr
 .endm
 
+.macro move_base instruction
+    mov rax, [rip + record + BASE]
+    lea rcx, [rip + record]
+    \instruction [rcx + INTEGERS + 8 * rax], rcx
+.endm
+
 // System call 0 reads and 1 writes, and those are also the files. It stops at the end of the input.
 .macro transfer call
     lea rsi, [rip + record]
@@ -60,9 +65,7 @@
 .globl _start
 _start:
     transfer 0
-    mov rax, [rip + record + BASE]
-    lea rcx, [rip + record + MEMORY]
-    mov [rcx + INTEGERS + 8 * rax], rcx
+    move_base add
     push qword ptr [rip + record + FLAGS]
     popfq
     move_all 0
@@ -70,6 +73,7 @@ _start:
     move_all 1
     pushfq
     pop qword ptr [rip + record + FLAGS]
+    move_base sub
     transfer 1
     jmp _start
 finish:

@@ -9,7 +9,7 @@ mod tally;
 mod term;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
@@ -19,62 +19,81 @@ use integer::Exhausted;
 use machine::Library;
 use tally::{Prover, Tally};
 
-const USAGE: &str = "Usage: mldsa-proofs --library FILE --runner COMMAND [--quick] [--only KERNEL]";
+const USAGE: &str = "Usage: mldsa-proofs [--library FILE --runner FILE]... [--quick] [--only KERNEL]";
+
+struct Options {
+    only: Option<String>,
+    is_quick: bool,
+}
 
 fn main() -> Result<()> {
     let mut arguments = pico_args::Arguments::from_env();
-    let path: PathBuf = arguments.value_from_str("--library").context(USAGE)?;
-    let runner: String = arguments.value_from_str("--runner").context(USAGE)?;
-    let only: Option<String> = arguments.opt_value_from_str("--only").context(USAGE)?;
-    let is_quick = arguments.contains("--quick");
-    ensure!(arguments.finish().is_empty(), USAGE);
+    let libraries: Vec<PathBuf> = arguments.values_from_str("--library").context(USAGE)?;
+    let runners: Vec<PathBuf> = arguments.values_from_str("--runner").context(USAGE)?;
+    let options = Options {
+        only: arguments.opt_value_from_str("--only").context(USAGE)?,
+        is_quick: arguments.contains("--quick"),
+    };
+    ensure!(
+        arguments.finish().is_empty() && !libraries.is_empty() && libraries.len() == runners.len(),
+        USAGE
+    );
 
-    let library = Library::load(&path)?;
-    let (mut claims, mut kernels) = (claims::all(&library)?, BTreeSet::new());
-    claims.retain(|claim| only.as_ref().is_none_or(|only| claim.kernel == only));
-    ensure!(!claims.is_empty(), "no claim is about that kernel");
-    // The second claim on a Keccak kernel runs other instructions than the first.
+    for seed in 0..if options.is_quick { 300 } else { 3000 } {
+        on_own_thread(|| integer::audit_random_terms(seed))
+            .with_context(|| format!("random expression {seed}"))?;
+    }
+    let exhausted = Exhausted::default();
+    let counts = libraries
+        .iter()
+        .zip(&runners)
+        .map(|(library, runner)| prove_library(&Library::load(library)?, runner, &options, &exhausted));
+    println!("{}", counts.collect::<Result<Vec<_>>>()?.join(". "));
+    Ok(())
+}
+
+/// Returns the counts, in words.
+fn prove_library(
+    library: &Library,
+    runner: &Path,
+    options: &Options,
+    exhausted: &Exhausted,
+) -> Result<String> {
+    let architecture = if library.is_arm() { "aarch64" } else { "x86-64" };
+    println!("== {architecture}");
+    let (mut claims, mut kernels) = (claims::all(library)?, BTreeSet::new());
+    claims.retain(|claim| options.only.as_ref().is_none_or(|only| claim.kernel == only));
+    ensure!(!claims.is_empty(), "no claim is about that kernel on {architecture}");
+    // The second claim on these runs another kernel than the first.
     let mut second_claims = BTreeSet::from(["permute_lanes", "half_permute_slices"]);
-    claims.retain(|claim| kernels.insert(claim.kernel) || second_claims.remove(claim.kernel) || !is_quick);
+    claims.retain(|claim| {
+        kernels.insert(claim.kernel) || second_claims.remove(claim.kernel) || !options.is_quick
+    });
 
-    let tunings = on_own_thread(|| Tuning::all(&library))?;
-    let prover = Prover { library: &library, tunings: &tunings, exhausted: Exhausted::default(), is_quick };
-    let tally = prove_all(&prover, &claims);
+    let tunings = on_own_thread(|| Tuning::all(library))?;
+    let tally =
+        prove_all(&Prover { library, tunings: &tunings, exhausted, is_quick: options.is_quick }, &claims);
     ensure!(tally.failures == 0, "{} proofs or controls went wrong", tally.failures);
-
-    if only.is_none() {
+    if options.only.is_none() {
         let unreached: Vec<_> =
             library.assembly_kernels().filter(|name| !tally.assembly_kernels.contains(*name)).collect();
         ensure!(unreached.is_empty(), "no proof reaches {}", unreached.join(", "));
         let contract = include_str!("../../src/backend/kernels.rs").lines();
         let names = contract.filter_map(|line| line.strip_prefix("    fn ")?.split(['(', '<']).next());
         println!(
-            "not proved: {}",
+            "only tested: {}",
             names.filter(|name| !kernels.contains(name)).collect::<Vec<_>>().join(", ")
         );
     }
-    for seed in 0..if is_quick { 300 } else { 3000 } {
-        on_own_thread(|| integer::audit_random_terms(seed))
-            .with_context(|| format!("random expression {seed}"))?;
-    }
-    let tested = machine::test_instructions(
-        &library,
-        &tally.instruction_addresses,
-        &runner.split(' ').collect::<Vec<_>>(),
-    )?;
-    println!(
-        "{} claims on {} kernels proved for {} tunings in {} runs; {} assembly kernels; {} controls caught; \
-         {} instruction forms match the CPU, which lacks {}",
+    let [agreeing, lacking] = machine::test_instructions(library, &tally.instruction_addresses, runner)?;
+    Ok(format!(
+        "{architecture}: {} claims on {} kernels proved for {} tunings, {} controls caught, {agreeing} of {} instruction forms tested",
         claims.len(),
         kernels.len(),
         tunings.iter().filter(|tuning| tuning.has_every_feature).count(),
-        tally.proofs,
-        tally.assembly_kernels.len(),
         tally.controls,
-        tested.forms,
-        tested.forms_beyond_this_cpu,
-    );
-    Ok(())
+        agreeing + lacking,
+    ))
 }
 
 fn prove_all(prover: &Prover<'_>, claims: &[Claim]) -> Tally {

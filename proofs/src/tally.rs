@@ -12,7 +12,6 @@ use crate::on_own_thread;
 
 #[derive(Default)]
 pub struct Tally {
-    pub proofs: usize,
     pub controls: usize,
     pub failures: usize,
     pub assembly_kernels: BTreeSet<String>,
@@ -21,7 +20,6 @@ pub struct Tally {
 
 impl Tally {
     pub fn add(&mut self, other: Self) {
-        self.proofs += other.proofs;
         self.controls += other.controls;
         self.failures += other.failures;
         self.assembly_kernels.extend(other.assembly_kernels);
@@ -32,7 +30,7 @@ impl Tally {
 pub struct Prover<'a> {
     pub library: &'a Library,
     pub tunings: &'a [Tuning],
-    pub exhausted: Exhausted,
+    pub exhausted: &'a Exhausted,
     /// Whether to run the controls on only one tuning.
     pub is_quick: bool,
 }
@@ -63,12 +61,9 @@ impl Prover<'_> {
                     tally.failures += 1;
                 }
             }
-            match outcome {
-                Ok(()) => tally.proofs += 1,
-                Err(error) => {
-                    println!("FAILED: {title} on {}: {error:#}", tuning.backend);
-                    tally.failures += 1;
-                }
+            if let Err(error) = outcome {
+                println!("FAILED: {title} on {}: {error:#}", tuning.backend);
+                tally.failures += 1;
             }
             tally.assembly_kernels.extend(seen.assembly_kernels.iter().cloned());
             tally.instruction_addresses.extend(&seen.instruction_addresses);
@@ -83,7 +78,7 @@ impl Prover<'_> {
     /// The outcome, what the run used, and how many outputs it checked.
     fn attempt(&self, claim: &Claim, tuning: &Tuning, control: Option<Control>) -> (Result<()>, Seen, usize) {
         on_own_thread(|| {
-            let mut run = Run::new(self.library, tuning, control, &self.exhausted);
+            let mut run = Run::new(self.library, tuning, control, self.exhausted);
             let outcome = (claim.prove)(&mut run).and_then(|()| run.audit());
             (outcome, run.machine.seen, run.outputs_read)
         })

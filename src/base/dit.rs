@@ -42,7 +42,9 @@ impl Drop for DataIndependentTiming {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: as above.
-        unsafe { asm!(concat!("msr ", register!(), ", {}"), in(reg) self.callers, options(nostack, preserves_flags)) };
+        unsafe {
+            asm!(concat!("msr ", register!(), ", {}"), in(reg) self.callers, options(nostack, preserves_flags))
+        };
     }
 }
 

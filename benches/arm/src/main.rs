@@ -23,7 +23,8 @@ fn measured(label: &str, work: impl FnOnce()) {
 fn kernels() {
     let neon: Backend = "neon".parse().expect("this is for aarch64");
     let portable = ("portable".to_owned(), "portable".parse().expect("every CPU has it"));
-    let tunings = internals::tunings(neon).into_iter().enumerate().map(|(n, backend)| (format!("neon{n}"), backend));
+    let tunings =
+        internals::tunings(neon).into_iter().enumerate().map(|(n, backend)| (format!("neon{n}"), backend));
     for (name, backend) in tunings.chain([portable]) {
         for mut kernel in internals::kernels(backend) {
             let mut state = 1u64;

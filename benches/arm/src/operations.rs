@@ -35,7 +35,9 @@ fn of_set<P: ParameterSet>(peer: Calls) {
     let (public, expanded) = (&keys.public[..P::PUBLIC_KEY_LEN], &keys.expanded[..P::EXPANDED_KEY_LEN]);
     let signature = |i: usize| Signature::<P>::from_bytes(&sigs[i].0[..P::SIGNATURE_LEN]).unwrap();
     let sign = |key: &SigningKey<P>, i: usize| {
-        assert!(*key.sign_deterministic(&messages[i], b"").unwrap().as_bytes() == sigs[i].0[..P::SIGNATURE_LEN]);
+        assert!(
+            *key.sign_deterministic(&messages[i], b"").unwrap().as_bytes() == sigs[i].0[..P::SIGNATURE_LEN]
+        );
     };
     let (held, decode) = (SigningKey::from_seed(&seed), || VerifyingKey::<P>::from_bytes(public).unwrap());
     let prepared = decode().prepare();

@@ -14,16 +14,19 @@ use crate::term::{Term, lanes};
 const STATE_BYTES: u64 = 200;
 
 pub fn claims(library: &Library) -> Result<Vec<Claim>> {
-    let scratch = library.constant("SCRATCH_BYTES")? as u64;
+    let scratch = if library.is_arm() { 0 } else { library.constant("SCRATCH_BYTES")? as u64 };
     let in_lanes = |kernel: &'static str, case: &str, counts: RangeInclusive<usize>| {
         Claim::new(kernel, case.into(), move |run| permutations(run, kernel, counts.clone(), scratch))
     };
     let mut claims = vec![
         in_lanes("permute", "", 0..=0),
-        in_lanes("permute_lanes", "five or more", 5..=8),
-        in_lanes("permute_lanes", "up to four", 1..=4),
+        in_lanes("permute_lanes", "all", 5..=8),
+        in_lanes("permute_lanes", "few", if library.is_arm() { 1..=1 } else { 1..=4 }),
         in_lanes("permute_both", "", 8..=8),
     ];
+    if library.is_arm() {
+        return Ok(claims);
+    }
     let slices = library.constant("SLICES_BYTES")? as u64;
     for (half, has_state) in [(0, true), (1, false), (0, false), (1, true)] {
         let case = format!("half {half}, {} a single state", if has_state { "with" } else { "without" });

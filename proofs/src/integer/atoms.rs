@@ -87,6 +87,23 @@ impl Integers {
         quotient
     }
 
+    /// In a Barrett reduction, a multiple of the modulus cancels most of a sum. What is left gets an atom
+    /// of its own, or the coefficients would grow with every product.
+    pub(super) fn named_if_it_cancels(&mut self, a: Value, bits: u32) -> Value {
+        if a.sum.terms.iter().all(|term| term.1.abs() < 1 << 22) {
+            return a;
+        }
+        let tight = self.tightened(&a);
+        if tight.range.span() >= (a.range.span() / 4).min(1 << bits) {
+            return a;
+        }
+        let named = self.atom(Operation::Quotient(0), vec![tight.clone()], tight.range);
+        if let [(id, _)] = named.sum.terms[..] {
+            self.atoms[id].multiple.get_or_insert(tight.sum);
+        }
+        named
+    }
+
     /// ⌊sum / 2ᵏ⌋ and k, for a k below `bits` at which some terms are too small to carry into the others.
     fn without_low_digit(&self, sum: &Linear, bits: u32) -> Option<(Linear, u32)> {
         let candidates = sum.terms.iter().map(|term| term.1.trailing_zeros());

@@ -94,7 +94,8 @@ impl Integers {
             node @ (Node::Add(a, b) | Node::Sub(a, b)) => {
                 let [a, b] = [a, b].map(|x| self.congruent(x));
                 let sum = self.plus(&a, if matches!(node, Node::Add(..)) { 1 } else { -1 }, &b);
-                self.with_extreme_found(sum)
+                let sum = self.with_extreme_found(sum);
+                if term.width() < 32 { sum } else { self.named_if_it_cancels(sum, term.width()) }
             }
             Node::Mul(a, b) => {
                 let [a, b] = [a, b].map(|x| self.congruent(x));

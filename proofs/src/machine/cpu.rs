@@ -2,7 +2,10 @@
 
 use std::array::from_fn;
 
-use crate::term::{Byte, Term, spread};
+use anyhow::{Result, bail};
+use iced_x86::ConditionCode;
+
+use crate::term::{Byte, Sign, Term, spread};
 
 #[derive(Clone)]
 pub struct Cpu {
@@ -33,6 +36,37 @@ impl Flags {
             sign,
             less: sign,
         }
+    }
+
+    pub fn of_sum(a: Term, b: Term) -> Self {
+        // a + b < 0 over the integers just when a ≤ −b − 1.
+        Self {
+            carry: Some((!a).less(Sign::Unsigned, b)),
+            less: Some(!(!b).less(Sign::Signed, a)),
+            ..Self::of_logic(a + b)
+        }
+    }
+
+    pub fn of_difference(a: Term, b: Term) -> Self {
+        let [carry, less] = [Sign::Unsigned, Sign::Signed].map(|sign| Some(a.less(sign, b)));
+        Self { zero: Some(a.equals(b)), carry, sign: Some((a - b).top_bit()), less }
+    }
+
+    pub fn condition(self, code: ConditionCode) -> Result<Term> {
+        use ConditionCode as C;
+        let either = |less: Option<Term>, equal: Option<Term>| Some(less?.or_equal(equal?));
+        let flag = match code {
+            C::e | C::ne => self.zero,
+            C::b | C::ae => self.carry,
+            C::s | C::ns => self.sign,
+            C::l | C::ge => self.less,
+            C::be | C::a => either(self.carry, self.zero),
+            C::le | C::g => either(self.less, self.zero),
+            C::o | C::no => self.less.zip(self.sign).map(|(less, sign)| less ^ sign),
+            _ => None,
+        };
+        let Some(flag) = flag else { bail!("the model does not know the flags for {code:?} here") };
+        Ok(if matches!(code, C::ne | C::ae | C::ns | C::ge | C::a | C::g | C::no) { !flag } else { flag })
     }
 }
 

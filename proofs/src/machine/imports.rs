@@ -33,6 +33,10 @@ impl Machine<'_> {
                 bytes.resize(len as usize, Byte::Unwritten);
                 Ok(first.like(self.memory.allocate(bytes, 16, true)))
             }
+            "getauxval" => {
+                self.seen.asked_for_features = true;
+                Ok(Term::constant(self.has_every_feature, 1).fill(64))
+            }
             "free" => Ok(first),
             _ => bail!("the model lacks {name}"),
         }

@@ -5,8 +5,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use object::elf::{R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_X86_64_RELATIVE};
+use object::elf::{
+    R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT, R_AARCH64_RELATIVE, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT,
+    R_X86_64_RELATIVE,
+};
 use object::{Object, ObjectSegment, ObjectSymbol, ObjectSymbolTable, RelocationFlags, RelocationTarget};
+use rustc_hash::FxHashMap;
+
+use super::arm;
 
 pub const IMAGE_START: u64 = 1 << 32;
 /// Functions of other libraries are given addresses from here on.
@@ -14,6 +20,8 @@ const IMPORTS_START: u64 = 1 << 20;
 
 pub struct Library {
     pub image: Vec<u8>,
+    /// Empty for x86-64, which is decoded as it runs.
+    pub(super) arm_listing: FxHashMap<u64, arm::Instruction>,
     symbols: BTreeMap<u64, Symbol>,
     exports: BTreeMap<String, u64>,
     imports: Vec<String>,
@@ -47,8 +55,13 @@ impl Library {
         for (place, relocation) in file.dynamic_relocations().into_iter().flatten() {
             let RelocationFlags::Elf { r_type } = relocation.flags() else { continue };
             let address = match (r_type, relocation.target()) {
-                (R_X86_64_RELATIVE, _) => IMAGE_START.wrapping_add_signed(relocation.addend()),
-                (R_X86_64_GLOB_DAT | R_X86_64_JUMP_SLOT, RelocationTarget::Symbol(index)) => {
+                (R_X86_64_RELATIVE | R_AARCH64_RELATIVE, _) => {
+                    IMAGE_START.wrapping_add_signed(relocation.addend())
+                }
+                (
+                    R_X86_64_GLOB_DAT | R_X86_64_JUMP_SLOT | R_AARCH64_GLOB_DAT | R_AARCH64_JUMP_SLOT,
+                    RelocationTarget::Symbol(index),
+                ) => {
                     imports.push(dynamic.symbol_by_index(index)?.name()?.to_owned());
                     IMPORTS_START + imports.len() as u64 - 1
                 }
@@ -59,13 +72,19 @@ impl Library {
         }
 
         let (mut symbols, mut exports) = (BTreeMap::new(), BTreeMap::new());
-        for symbol in file.symbols().filter(|symbol| symbol.is_definition()) {
+        for symbol in file.symbols().filter(|symbol| symbol.is_definition() && symbol.size() > 0) {
             let (name, start) = (symbol.name()?, IMAGE_START + symbol.address());
             exports.insert(name.to_owned(), start);
             let name = format!("{:#}", rustc_demangle::demangle(name));
             symbols.insert(start, Symbol { name, extent: start..start + symbol.size() });
         }
-        Ok(Self { image, symbols, exports, imports })
+        let is_arm = file.architecture() == object::Architecture::Aarch64;
+        let arm_listing = if is_arm { arm::disassemble(path)? } else { FxHashMap::default() };
+        Ok(Self { image, arm_listing, symbols, exports, imports })
+    }
+
+    pub fn is_arm(&self) -> bool {
+        !self.arm_listing.is_empty()
     }
 
     pub fn export(&self, name: &str) -> Result<u64> {

@@ -3,6 +3,7 @@
 //! It follows one path. A branch or an address that the inputs' ranges do not settle is an error, and so
 //! is an instruction that it does not know.
 
+mod arm;
 mod cpu;
 mod imports;
 mod library;
@@ -83,17 +84,22 @@ impl<'a> Machine<'a> {
             [token, self.memory.allocate(words, 8, false)].map(|address| Term::constant(address, 64));
         let stack = Term::constant(self.memory.fresh_stack(), 64);
         (self.cpu, self.token, self.next) = (Cpu::unknown(), token, self.library.export(entry)?);
-        self.enter_x86(stack, arguments)?;
+        let is_arm = self.library.is_arm();
+        if is_arm {
+            self.enter_arm(stack, arguments)
+        } else {
+            self.enter_x86(stack, arguments)?
+        }
         for _ in 0..MAX_STEPS {
             if self.next == FINISHED {
                 return Ok(self.cpu.integers[0].slice(0, 32));
             }
             let address = self.next;
             if self.seen.instruction_addresses.insert(address) {
-                let function = self.library.symbol_at(address).context("it leaves the library's code")?;
-                ensure!(!function.name.contains("panicking::"), "it panics");
+                ensure!(!self.library.describe(address).contains("panicking::"), "it panics");
             }
-            self.step_x86().with_context(|| format!("at {}", self.library.describe(address)))?;
+            if is_arm { self.step_arm() } else { self.step_x86() }
+                .with_context(|| format!("at {}", self.library.describe(address)))?;
         }
         bail!("{entry} does not return")
     }

@@ -172,6 +172,19 @@ impl Term {
         }
     }
 
+    /// The entry at this index's low bits. The table's length is a power of two.
+    pub fn look_up(self, table: &[Self]) -> Self {
+        if let Some(index) = self.value() {
+            return table[index as usize % table.len()];
+        }
+        let (low, high) = table.split_at(table.len() / 2);
+        if low.is_empty() {
+            table[0]
+        } else {
+            self.bit(low.len().ilog2()).select(self.look_up(high), self.look_up(low))
+        }
+    }
+
     pub fn min(self, sign: Sign, other: Self) -> Self {
         self.less(sign, other).select(self, other)
     }
@@ -190,6 +203,7 @@ impl Add for Term {
             (Some(0), _) => other,
             (_, Some(0)) => self,
             _ if self == other => self.shift_left(1),
+            _ if self.width() == 64 && self.known_zeros() | other.known_zeros() == u64::MAX => self | other,
             _ => Self::new(Node::Add(self, other), self.width()),
         }
     }

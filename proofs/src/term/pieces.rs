@@ -76,6 +76,13 @@ impl Term {
         }
     }
 
+    /// A one for each bit that a constant piece makes zero.
+    pub(super) fn known_zeros(self) -> u64 {
+        let Node::Concat(pieces) = self.node() else { return 0 };
+        let zeros = |piece: Self| piece.value().map_or(0, |value| !value & super::ones(piece.width()));
+        pieces.iter().rev().fold(0, |high, &piece| high << piece.width() | zeros(piece))
+    }
+
     pub fn extend(self, sign: Sign, width: u32) -> Self {
         if width == self.width() {
             return self;

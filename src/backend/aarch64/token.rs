@@ -2,46 +2,61 @@
 
 /// Its field is private, so only the detection in this file can claim the SHA-3 instructions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Neon(Sha3);
+pub(crate) struct Neon(Permutations);
 
-/// How much of Keccak goes to the SHA-3 instructions. Each but `Absent` proves that the CPU has them.
+/// How two states are permuted. The last two prove that the CPU has the SHA-3 instructions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sha3 {
-    Absent,
-    /// Neoverse V1 and V2 have them on one of their four vector units, so the other three do the logic.
-    ForRotations,
-    ForAll,
+pub(super) enum Permutations {
+    /// One after the other. Neoverse N1 has three integer units and only two vector units.
+    Scalar,
+    Plain,
+    /// Neoverse V1 and V2 have SHA-3 on one of their four vector units, so the other three do the logic.
+    Sha3Rotations,
+    Sha3,
 }
+
+// Arm's numbers for its cores.
+const NEOVERSE_N1: u64 = 0xd0c;
+const NEOVERSE_V1: u64 = 0xd40;
+const NEOVERSE_V2: u64 = 0xd4f;
 
 impl Neon {
     pub(crate) fn detect() -> Self {
         cpufeatures::new!(features, "sha3");
-        Self(match features::get() {
-            false => Sha3::Absent,
-            true if is_neoverse_v1_or_v2() => Sha3::ForRotations,
-            true => Sha3::ForAll,
+        Self::for_core(features::get(), main_id())
+    }
+
+    fn for_core(has_sha3: bool, main_id: u64) -> Self {
+        let (implementer, part) = ((main_id >> 24) as u8, main_id >> 4 & 0xfff);
+        Self(match (has_sha3, implementer, part) {
+            (false, b'A', NEOVERSE_N1) => Permutations::Scalar,
+            (false, ..) => Permutations::Plain,
+            (true, b'A', NEOVERSE_V1 | NEOVERSE_V2) => Permutations::Sha3Rotations,
+            (true, ..) => Permutations::Sha3,
         })
     }
 
-    pub(super) fn sha3(self) -> Sha3 {
+    pub(super) fn permutations(self) -> Permutations {
         self.0
     }
 
     #[cfg(any(test, feature = "_internals"))]
     pub(crate) fn tunings() -> impl Iterator<Item = Self> {
-        let count = if Self::detect().0 == Sha3::Absent { 1 } else { usize::MAX };
-        [Sha3::Absent, Sha3::ForRotations, Sha3::ForAll].into_iter().take(count).map(Self)
+        use Permutations::*;
+        let count = if matches!(Self::detect().0, Scalar | Plain) { 2 } else { 4 };
+        [Scalar, Plain, Sha3Rotations, Sha3].into_iter().take(count).map(Self)
     }
 }
 
+/// The register MIDR_EL1, or 0 where it cannot be read.
 #[cfg(all(target_os = "linux", not(miri)))]
-fn is_neoverse_v1_or_v2() -> bool {
+fn main_id() -> u64 {
     use core::sync::atomic::{AtomicU64, Ordering};
 
     const UNKNOWN: u64 = u64::MAX;
-    // Reading the register traps to the kernel.
-    static MAIN_ID: AtomicU64 = AtomicU64::new(UNKNOWN);
-    let mut id = MAIN_ID.load(Ordering::Relaxed);
+    // Reading it traps to the kernel.
+    static FOUND: AtomicU64 = AtomicU64::new(UNKNOWN);
+    let mut id = FOUND.load(Ordering::Relaxed);
     if id == UNKNOWN {
         id = 0;
         // SAFETY: `getauxval` takes any key, and with that bit Linux promises to answer the instruction.
@@ -50,13 +65,26 @@ fn is_neoverse_v1_or_v2() -> bool {
                 core::arch::asm!("mrs {}, midr_el1", out(reg) id, options(nomem, nostack, preserves_flags));
             }
         }
-        MAIN_ID.store(id, Ordering::Relaxed);
+        FOUND.store(id, Ordering::Relaxed);
     }
-    let (implementer, part) = (id >> 24 & 0xff, id >> 4 & 0xfff);
-    implementer == u64::from(b'A') && matches!(part, 0xd40 | 0xd4f)
+    id
 }
 
 #[cfg(not(all(target_os = "linux", not(miri))))]
-fn is_neoverse_v1_or_v2() -> bool {
-    false
+fn main_id() -> u64 {
+    0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_core_gets_its_kernels_and_none_gets_what_it_lacks() {
+        let (n1, v1, v2, m1) = (0x413f_d0c1, 0x411f_d401, 0x410f_d4f1, 0x611f_0231);
+        assert!(Neon::for_core(false, n1).0 == Permutations::Scalar);
+        assert!([v1, v2].iter().all(|&id| Neon::for_core(true, id).0 == Permutations::Sha3Rotations));
+        assert!([m1, 0].iter().all(|&id| Neon::for_core(true, id).0 == Permutations::Sha3));
+        assert!([v1, v2, m1, 0].iter().all(|&id| Neon::for_core(false, id).0 == Permutations::Plain));
+    }
 }

@@ -28,4 +28,3 @@ pub(crate) fn unwritten_target<T, V>(out: Out<'_, T>, offset: usize) -> *mut V {
     check_bounds::<u8, V>(size_of::<T>(), offset);
     out.as_mut_ptr().wrapping_byte_add(offset).cast()
 }
-

@@ -66,14 +66,19 @@ macro_rules! vector_kernels {
             round::high_bits(gamma2: Gamma2, w: &Poly, w1: &mut [u8]);
             round::make_hint(gamma2: Gamma2, r: &Poly, ct0: &Poly) -> Hint;
             round::use_hint(gamma2: Gamma2, h: &Hint, w: &Poly, w1: &mut [u8]);
-            pack::widen<'a>(s: &SmallPoly, out: Out<'a, Poly>) -> &'a mut Poly;
             pack::pack_mask(gamma1: Gamma1, z: &Poly, bytes: &mut [u8]);
             pack::unpack_mask<'a>(gamma1: Gamma1, bytes: &[u8], out: Out<'a, Poly>) -> &'a mut Poly;
             pack::unpack_response<'a>(gamma1: Gamma1, bytes: &[u8], out: Out<'a, Poly>) -> (&'a mut Poly, i32);
-            pack::pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]);
             pack::unpack_secret<'a>(eta: Eta, bytes: &[u8], out: Out<'a, SmallPoly>) -> (&'a mut SmallPoly, i32);
             pack::pack_t0(t0: &T0Poly, bytes: &mut [u8; T0_BYTES]);
             pack::unpack_t1<'a>(bytes: &[u8; T1_BYTES], out: Out<'a, Poly>) -> &'a mut Poly;
+        }
+    };
+    // These are little but `load_8`, so they suit an instruction set that widens as it loads.
+    (widening: $simd:ty, $features:literal) => {
+        $crate::backend::vector::vector_kernels! { $simd, $features,
+            pack::widen<'a>(s: &SmallPoly, out: Out<'a, Poly>) -> &'a mut Poly;
+            pack::pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]);
         }
     };
     ($simd:ty, $features:literal,

@@ -23,6 +23,7 @@ fn write_in_fours<S: Simd>(
     write_poly(v, out, four)
 }
 
+#[cfg_attr(neon_backend, allow(dead_code))]
 #[inline(always)]
 pub(crate) fn widen<'a, S: Simd>(v: S, s: &SmallPoly, out: Out<'a, Poly>) -> &'a mut Poly {
     write_in_fours(v, out, inlined!(|at: usize| v.load_8(&s.0, at)))
@@ -38,6 +39,7 @@ pub(crate) fn pack_mask<S: BitFields>(v: S, gamma1: Gamma1, z: &Poly, bytes: &mu
     }
 }
 
+#[cfg_attr(neon_backend, allow(dead_code))]
 #[inline(always)]
 pub(crate) fn pack_secret<S: BitFields>(v: S, eta: Eta, s: &SmallPoly, bytes: &mut [u8]) {
     let fields = inlined!(|at: usize| v.sub(v.splat(eta.value()), v.load_8(&s.0, at)));

@@ -26,8 +26,10 @@ pub(crate) const RHO_PI: [[(usize, usize); 5]; 5] = {
 
 /// One round from the array `$from` to `$to`, by the names of four operations on words. These are
 /// macros so that they take on the target features of the function around them.
+///
+/// `$rotate` may be two operations in brackets instead: a ^ (b <<< 1), and (a ^ b) <<< `BITS`.
 macro_rules! round {
-    ($from:ident => $to:ident, $constant:expr; $xor:ident, $and_not:ident, $rotate:ident, $splat:ident) => {{
+    ($from:ident => $to:ident, $constant:expr; $xor:ident, $and_not:ident, $rotate:tt, $splat:ident) => {{
         use $crate::backend::vector::permutation::{RHO_PI, round};
         use $crate::backend::vector::unrolled;
 
@@ -36,26 +38,30 @@ macro_rules! round {
             c[x] = $xor($xor($xor($xor($from[x], $from[5 + x]), $from[10 + x]), $from[15 + x]), $from[20 + x]);
         });
         unrolled!(for x in 0..5 {
-            d[x] = $xor(c[(x + 4) % 5], $rotate::<1>(c[(x + 1) % 5]));
+            d[x] = round!(@theta $xor, $rotate, c[(x + 4) % 5], c[(x + 1) % 5]);
         });
         round!(@rows $from => $to, d; $xor, $and_not, $rotate; 0 1 2 3 4);
         $to[0] = $xor($to[0], $splat($constant));
     }};
     // θ, ρ and π on the five words that land in a row, then χ.
-    (@rows $from:ident => $to:ident, $d:ident; $xor:ident, $and_not:ident, $rotate:ident; $($y:literal)*) => {$(
+    (@rows $from:ident => $to:ident, $d:ident; $xor:ident, $and_not:ident, $rotate:tt; $($y:literal)*) => {$(
         let b = round!(@moved $from, $d, $y; $xor, $rotate; 0 1 2 3 4);
         unrolled!(for x in 0..5 {
             $to[5 * $y + x] = $xor(b[x], $and_not(b[(x + 1) % 5], b[(x + 2) % 5]));
         });
     )*};
-    (@moved $from:ident, $d:ident, $y:literal; $xor:ident, $rotate:ident; $($x:literal)*) => {
-        [$($rotate::<{ RHO_PI[$y][$x].1 as i32 }>($xor($from[const { RHO_PI[$y][$x].0 }], $d[const { RHO_PI[$y][$x].0 % 5 }]))),*]
+    (@moved $from:ident, $d:ident, $y:literal; $xor:ident, $rotate:tt; $($x:literal)*) => {
+        [$(round!(@rho $xor, $rotate, { RHO_PI[$y][$x].1 as i32 }, $from[const { RHO_PI[$y][$x].0 }], $d[const { RHO_PI[$y][$x].0 % 5 }])),*]
     };
+    (@theta $xor:ident, $rotate:ident, $left:expr, $right:expr) => { $xor($left, $rotate::<1>($right)) };
+    (@theta $xor:ident, [$theta:ident, $rho:ident], $left:expr, $right:expr) => { $theta($left, $right) };
+    (@rho $xor:ident, $rotate:ident, $bits:tt, $word:expr, $d:expr) => { $rotate::<$bits>($xor($word, $d)) };
+    (@rho $xor:ident, [$theta:ident, $rho:ident], $bits:tt, $word:expr, $d:expr) => { $rho::<$bits>($word, $d) };
 }
 
 /// The body of a permutation, from the ways to read and write word `$i`.
 macro_rules! permutation {
-    (|$i:ident, $word:ident| $read:expr => $write:expr; $xor:ident, $and_not:ident, $rotate:ident, $splat:ident) => {{
+    (|$i:ident, $word:ident| $read:expr => $write:expr; $xor:ident, $and_not:ident, $rotate:tt, $splat:ident) => {{
         use $crate::backend::vector::permutation::{ROUND_CONSTANTS, round};
         use $crate::backend::vector::unrolled;
 

@@ -15,4 +15,3 @@ mod transform;
 
 pub(crate) use instructions::prefetch;
 pub(crate) use tokens::{Avx2, Avx512};
-

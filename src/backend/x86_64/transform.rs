@@ -1,8 +1,8 @@
 //! What AVX2's and AVX-512's transforms share: constants, butterflies and the two ends of the inverse. No layer
 //! reduces. Each backend adds its own way of holding a polynomial in registers.
 
-use super::multiply::{self, Factors, multiply, offset};
 use super::instructions::Products;
+use super::multiply::{self, Factors, multiply, offset};
 use crate::backend::Out;
 use crate::backend::vector::round::reduce_once;
 use crate::backend::vector::simd::{in_one_register, write_poly};

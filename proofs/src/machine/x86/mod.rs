@@ -17,7 +17,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use fence::Fence;
 use iced_x86::{Decoder, DecoderOptions, Instruction, Register};
 pub use operands::Decoded;
-pub use samples::sample;
+pub use samples::{registers, sample};
 
 use super::{FINISHED, Library, Machine};
 use crate::term::Term;

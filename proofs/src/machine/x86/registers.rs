@@ -1,29 +1,9 @@
-//! The registers and the conditions by their x86 names.
+//! The integer registers by their x86 names.
 
-use anyhow::{Result, bail};
-use iced_x86::{ConditionCode, Register};
+use iced_x86::Register;
 
-use crate::machine::{Cpu, Flags};
+use crate::machine::Cpu;
 use crate::term::{Sign, Term};
-
-impl Flags {
-    pub fn condition(self, code: ConditionCode) -> Result<Term> {
-        use ConditionCode as C;
-        let either = |less: Option<Term>, equal: Option<Term>| Some(less?.or_equal(equal?));
-        let flag = match code {
-            C::e | C::ne => self.zero,
-            C::b | C::ae => self.carry,
-            C::s | C::ns => self.sign,
-            C::l | C::ge => self.less,
-            C::be | C::a => either(self.carry, self.zero),
-            C::le | C::g => either(self.less, self.zero),
-            C::o | C::no => self.less.zip(self.sign).map(|(less, sign)| less ^ sign),
-            _ => None,
-        };
-        let Some(flag) = flag else { bail!("the model does not know the flags for {code:?} here") };
-        Ok(if matches!(code, C::ne | C::ae | C::ns | C::ge | C::a | C::g | C::no) { !flag } else { flag })
-    }
-}
 
 fn lowest_bit(register: Register) -> u32 {
     if matches!(register, Register::AH | Register::BH | Register::CH | Register::DH) { 8 } else { 0 }

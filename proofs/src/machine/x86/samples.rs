@@ -5,7 +5,21 @@ use iced_x86::{Code, ConditionCode, Encoder, EncodingKind, FlowControl, Instruct
 
 use super::{Decoded, decode};
 use crate::machine::Library;
-use crate::machine::native::Sample;
+use crate::machine::native::{Registers, Sample};
+
+pub fn registers() -> Registers {
+    let has_avx512 = is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("avx512vnni");
+    let (vectors, vector_words) = if has_avx512 { (32, 8) } else { (16, 4) };
+    let stack_pointer = Register::RSP.number();
+    Registers {
+        integers: 16,
+        stack_pointer,
+        vectors,
+        vector_words,
+        flag_bits: [6, 0, 7, 11],
+        carry_is_borrow: true,
+    }
+}
 
 /// `None` for what only moves the instruction pointer or the stack pointer, or asks about the CPU.
 pub fn sample(library: &Library, address: u64) -> Result<Option<Sample>> {
@@ -54,6 +68,7 @@ pub fn sample(library: &Library, address: u64) -> Result<Option<Sample>> {
         text: decoded.to_string(),
         code,
         base: is_access.then(|| base.number()),
+        presets: is_access.then(|| (base.number(), 0)).into_iter().collect(),
         needs_avx512: i.encoding() == EncodingKind::EVEX || registers.iter().any(|register| register.is_k()),
         execute: Box::new(move |machine| machine.execute_x86(&decoded)),
     }))

@@ -96,14 +96,10 @@ impl Machine<'_> {
             self.cpu.flags = Flags::default();
             return Ok(if is_addition { a + b + carry } else { a - b - carry });
         }
-        let (result, zero, carry, less) = if is_addition {
-            // a + b < 0 over the integers just when a ≤ −b − 1.
-            (a + b, (a + b).equals(a.like(0)), (!a).less(Unsigned, b), !(!b).less(Signed, a))
-        } else {
-            (a - b, a.equals(b), a.less(Unsigned, b), a.less(Signed, b))
-        };
-        let carry = if i.name == "inc" || i.name == "dec" { self.cpu.flags.carry } else { Some(carry) };
-        self.cpu.flags = Flags { zero: Some(zero), carry, sign: Some(result.top_bit()), less: Some(less) };
+        let (result, flags) =
+            if is_addition { (a + b, Flags::of_sum(a, b)) } else { (a - b, Flags::of_difference(a, b)) };
+        let keeps_carry = i.name == "inc" || i.name == "dec";
+        self.cpu.flags = if keeps_carry { Flags { carry: self.cpu.flags.carry, ..flags } } else { flags };
         Ok(result)
     }
 

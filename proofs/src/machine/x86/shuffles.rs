@@ -17,19 +17,6 @@ fn gather(tables: &[Vec<Byte>], len: usize, size: usize, source: impl Fn(usize) 
 /// Past any table.
 const ZERO: usize = 1 << 10;
 
-/// The entry at the low bits of `index`.
-fn look_up(table: &[Term], index: Term) -> Term {
-    if let Some(index) = index.value() {
-        return table[index as usize % table.len()];
-    }
-    let (low, high) = table.split_at(table.len() / 2);
-    if low.is_empty() {
-        table[0]
-    } else {
-        index.bit(low.len().ilog2()).select(look_up(high, index), look_up(low, index))
-    }
-}
-
 impl Machine<'_> {
     pub(super) fn shuffle(&mut self, i: &Decoded) -> Result<bool> {
         let shuffled = if i.has_immediate() { self.by_immediate(i)? } else { self.without_immediate(i)? };
@@ -80,7 +67,7 @@ impl Machine<'_> {
         let width = if name.ends_with("ps") { 32 } else { i.suffix_width() };
         let permuted = |table: &[Byte], indices: &[Byte]| {
             let table = lanes(table, width);
-            (spread(lanes(indices, width).into_iter().map(|index| look_up(&table, index))), width)
+            (spread(lanes(indices, width).into_iter().map(|index| index.look_up(&table))), width)
         };
         let interleaved = |tables: [Vec<Byte>; 2], width: u32, is_high: bool| {
             let (size, in_128) = (width as usize / 8, 128 / width as usize);
@@ -103,7 +90,7 @@ impl Machine<'_> {
                 let [table, indices] = self.sources(i)?;
                 let (table, zero) = (lanes(&table, 8), Term::constant(0, 8));
                 let byte = |(n, index): (usize, Term)| {
-                    index.top_bit().select(zero, look_up(&table[n / 16 * 16..][..16], index))
+                    index.top_bit().select(zero, index.look_up(&table[n / 16 * 16..][..16]))
                 };
                 (spread(lanes(&indices, 8).into_iter().enumerate().map(byte)), 8)
             }

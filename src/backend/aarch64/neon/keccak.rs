@@ -8,7 +8,7 @@ use crate::backend::states::Interleaved;
 use crate::backend::vector::permutation::permutation;
 use crate::backend::vector::simd::Simd;
 use crate::backend::vector::{inlined, unrolled};
-use crate::backend::{LaneInput, SHAKE256_RATE, State, Streams};
+use crate::backend::{LaneInput, SHAKE256_RATE, Streams};
 
 type Words = uint64x2_t;
 
@@ -18,16 +18,8 @@ fn and_not(a: Words, b: Words) -> Words {
     vbicq_u64(b, a)
 }
 
-/// With the SHA-3 instructions, the compiler merges this with the exclusive or beside it.
-#[target_feature(enable = "neon")]
-#[inline]
-fn rotate<const BITS: i32>(a: Words) -> Words {
-    let [left, right] = [BITS, 64 - BITS].map(|count| vdupq_n_s64(count.into()));
-    if BITS == 0 { a } else { vorrq_u64(vshlq_u64(a, left), vshlq_u64(a, vnegq_s64(right))) }
-}
-
 macro_rules! on_two_states {
-    ($states:ident, $rotate:ident) => {
+    ($states:ident, $rotate:tt) => {
         let v = Quad::new();
         permutation!(|i, word| cast(v.load(&$states.0[i], 0)) => v.store(&mut $states.0[i], 0, cast(word));
             veorq_u64, and_not, $rotate, vdupq_n_u64)
@@ -36,19 +28,55 @@ macro_rules! on_two_states {
 
 #[target_feature(enable = "neon")]
 pub(super) fn permute_two(states: &mut Interleaved<2>) {
+    #[target_feature(enable = "neon")]
+    #[inline]
+    fn rotate<const BITS: i32>(a: Words) -> Words {
+        let [left, right] = [vdupq_n_s64(BITS.into()), vdupq_n_s64((BITS - 64).into())];
+        if BITS == 0 { a } else { vorrq_u64(vshlq_u64(a, left), vshlq_u64(a, right)) }
+    }
     on_two_states!(states, rotate);
 }
 
-#[target_feature(enable = "neon,sha3")]
-pub(super) fn permute_two_by_sha3(states: &mut Interleaved<2>) {
-    on_two_states!(states, rotate);
+/// Declares a permutation whose rotations are `rax1` and `xar`. Where `$features` has `sha3`, the compiler
+/// also merges the logic into `eor3` and `bcax`.
+macro_rules! with_sha3_rotations {
+    ($name:ident, $features:literal) => {
+        /// # Safety
+        ///
+        /// The CPU has the SHA-3 instructions.
+        #[target_feature(enable = $features)]
+        pub(super) unsafe fn $name(states: &mut Interleaved<2>) {
+            #[inline(always)]
+            fn theta(left: Words, right: Words) -> Words {
+                sha3_instruction!("rax1 {:v}.2d, {:v}.2d, {:v}.2d", left, right,)
+            }
+
+            #[inline(always)]
+            fn rho<const BITS: i32>(word: Words, d: Words) -> Words {
+                sha3_instruction!("xar {:v}.2d, {:v}.2d, {:v}.2d, {}", word, d, const (64 - BITS) % 64,)
+            }
+            on_two_states!(states, [theta, rho]);
+        }
+    };
 }
 
-#[target_feature(enable = "neon,sha3")]
-pub(super) fn permute_one_by_sha3(state: &mut State) {
-    permutation!(|i, word| vdupq_n_u64(state[i]) => state[i] = vgetq_lane_u64::<0>(word);
-        veorq_u64, and_not, rotate, vdupq_n_u64);
+/// Unlike its intrinsic, this needs no target feature, and can take a count that is computed.
+macro_rules! sha3_instruction {
+    ($text:literal, $a:ident, $b:ident, $($count:tt)*) => {{
+        let result: Words;
+        // SAFETY: one instruction on registers, which the permutation around it requires.
+        unsafe {
+            asm!(
+                ".arch_extension sha3", $text, lateout(vreg) result, in(vreg) $a, in(vreg) $b, $($count)*
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        result
+    }};
 }
+
+with_sha3_rotations!(permute_two_with_sha3_rotations, "neon");
+with_sha3_rotations!(permute_two_by_sha3, "neon,sha3");
 
 #[target_feature(enable = "neon")]
 pub(super) fn absorb(states: &mut Interleaved<2>, inputs: &[Option<LaneInput<'_>>]) {
@@ -101,26 +129,4 @@ pub(super) fn squeeze(states: &Interleaved<2>, streams: &mut Streams<'_>) {
             }
         }
     }
-}
-
-/// # Safety
-///
-/// The CPU has the SHA-3 instructions. The compiler is not told, or it would use them for the logic too.
-#[target_feature(enable = "neon")]
-pub(super) unsafe fn permute_two_with_sha3_rotations(states: &mut Interleaved<2>) {
-    #[target_feature(enable = "neon")]
-    #[inline]
-    fn rotate<const BITS: i32>(a: Words) -> Words {
-        let rotated: Words;
-        // SAFETY: one instruction on registers, which the function around this one requires.
-        unsafe {
-            asm!(
-                ".arch_extension sha3", "xar {:v}.2d, {:v}.2d, {:v}.2d, {}",
-                lateout(vreg) rotated, in(vreg) a, in(vreg) vdupq_n_u64(0), const (64 - BITS) % 64,
-                options(pure, nomem, nostack, preserves_flags),
-            );
-        }
-        if BITS == 0 { a } else { rotated }
-    }
-    on_two_states!(states, rotate);
 }

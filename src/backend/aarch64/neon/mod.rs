@@ -10,7 +10,8 @@ mod scalar_keccak;
 use operations::Quad;
 
 use super::Neon;
-use super::token::Sha3;
+use super::token::Permutations;
+use crate::backend::portable::Portable;
 use crate::backend::states::Interleaved;
 use crate::backend::vector::{forward, vector_kernels};
 use crate::backend::{
@@ -31,21 +32,25 @@ impl Keccak for Neon {
 
     #[inline]
     fn permute(self, state: &mut State) {
-        match self.sha3() {
-            // SAFETY: this variant proves the feature.
-            Sha3::ForAll => unsafe { keccak::permute_one_by_sha3(state) },
-            Sha3::Absent | Sha3::ForRotations => scalar_keccak::permute(state),
+        // The `keccak` crate uses the SHA-3 instructions, and without them suits cores whose rotated
+        // operands are slow.
+        if matches!(self.permutations(), Permutations::Plain | Permutations::Sha3) {
+            return Portable.permute(state);
         }
+        scalar_keccak::permute::<1>(state.as_chunks_mut().0.try_into().expect("a state has 25 words"), 0);
     }
 
     #[inline]
-    fn permute_lanes(self, states: &mut Self::States, _count: usize) {
+    fn permute_lanes(self, states: &mut Self::States, count: usize) {
         // SAFETY: the target has NEON, and the last two variants prove the SHA-3 instructions.
         unsafe {
-            match self.sha3() {
-                Sha3::Absent => keccak::permute_two(states),
-                Sha3::ForRotations => keccak::permute_two_with_sha3_rotations(states),
-                Sha3::ForAll => keccak::permute_two_by_sha3(states),
+            match self.permutations() {
+                Permutations::Scalar => {
+                    (0..count).for_each(|lane| scalar_keccak::permute(&mut states.0, lane))
+                }
+                Permutations::Plain => keccak::permute_two(states),
+                Permutations::Sha3Rotations => keccak::permute_two_with_sha3_rotations(states),
+                Permutations::Sha3 => keccak::permute_two_by_sha3(states),
             }
         }
     }
@@ -63,6 +68,12 @@ impl Kernels for Neon {
         sample_secret<'a>(eta: Eta, stream: &[u8], out: Out<'a, SmallPoly>) -> Option<&'a mut SmallPoly> = sample::secret;
         ntt<'a>(f: &Poly, out: Out<'a, NttPoly>) -> &'a mut NttPoly = ntt::forward;
         inner_product<'a>(row: &[NttPoly], vector: &[NttPoly], out: Out<'a, Poly>) -> &'a mut Poly = ntt::inner_product;
+        pack_secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) = pack::secret;
+    }
+
+    /// The compiler makes the best loop of this.
+    fn widen<'a>(self, s: &SmallPoly, out: Out<'a, Poly>) -> &'a mut Poly {
+        Portable.widen(s, out)
     }
 
     vector_kernels!(Kernels: Quad, "neon");

@@ -93,7 +93,11 @@ fn multiply(v: Quad, a: Vector, factor: &Factor) -> Vector {
 
 /// Butterflies between vectors that are `DISTANCE` apart.
 #[inline(always)]
-fn forward_layer<const DISTANCE: usize, const PAIRS: usize>(v: Quad, w: &mut [Vector], layer: &[Factor; PAIRS]) {
+fn forward_layer<const DISTANCE: usize, const PAIRS: usize>(
+    v: Quad,
+    w: &mut [Vector],
+    layer: &[Factor; PAIRS],
+) {
     unrolled!(for n in 0..PAIRS {
         let i = lower(n, DISTANCE);
         let t = multiply(v, w[i + DISTANCE], &layer[n >> DISTANCE.ilog2()]);
@@ -102,7 +106,11 @@ fn forward_layer<const DISTANCE: usize, const PAIRS: usize>(v: Quad, w: &mut [Ve
 }
 
 #[inline(always)]
-fn inverse_layer<const DISTANCE: usize, const PAIRS: usize>(v: Quad, w: &mut [Vector], layer: &[Factor; PAIRS]) {
+fn inverse_layer<const DISTANCE: usize, const PAIRS: usize>(
+    v: Quad,
+    w: &mut [Vector],
+    layer: &[Factor; PAIRS],
+) {
     unrolled!(for n in 0..PAIRS {
         let i = lower(n, DISTANCE);
         let t = multiply(v, v.sub(w[i], w[i + DISTANCE]), &layer[n >> DISTANCE.ilog2()]);
@@ -182,7 +190,11 @@ fn sum_of_products(row: &[NttPoly], vector: &[NttPoly], start: usize) -> [Vector
     unrolled!(for i in 0..8 {
         let [low, high] = sums[i];
         let multiples = vmulq_n_s32(on!(vuzp1q_s32, low, high), Q_INVERSE);
-        reduced[i] = on!(vuzp2q_s32, vmlsl_n_s32(low, vget_low_s32(multiples), Q), vmlsl_high_n_s32(high, multiples, Q));
+        reduced[i] = on!(
+            vuzp2q_s32,
+            vmlsl_n_s32(low, vget_low_s32(multiples), Q),
+            vmlsl_high_n_s32(high, multiples, Q)
+        );
     });
     reduced
 }

@@ -6,7 +6,7 @@ use super::operations::{Quad, Vector, cast, on};
 use crate::backend::vector::bounds::source;
 use crate::backend::vector::simd::Simd;
 use crate::backend::vector::{impl_bit_fields, inlined};
-use crate::base::{Gamma2, N};
+use crate::base::{Eta, Gamma2, N, SmallPoly};
 
 impl_bit_fields!(Quad);
 
@@ -37,7 +37,7 @@ impl Packing {
     }
 
     const fn new(bits: usize) -> Self {
-        assert!(bits * Self::fields(bits) <= 128 && bits + 7 <= 32);
+        assert!(8 <= bits && bits * Self::fields(bits) <= 128 && bits + 7 <= 32);
         let (mut packing, mut field) = (Self { shifts: [0; 8], indices: [[NONE; 16]; 2] }, 0);
         while field < Self::fields(bits) {
             let (start, mut byte) = (bits * field, 0);
@@ -56,10 +56,6 @@ impl Packing {
 #[inline]
 fn pack<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> Vector) {
     let v = Quad::new();
-    if BITS < 8 {
-        let narrowed = inlined!(|at: usize| v.narrow_unsigned(fields(at), fields(at + 4)));
-        return pack_bytes::<BITS>(bytes, inlined!(|at: usize| v.narrow_unsigned_16(narrowed(at), narrowed(at + 8))));
-    }
     let (Packing { shifts, indices }, count) = const { (&Packing::new(BITS), Packing::fields(BITS)) };
     let (bytes, len) = (&mut bytes[..N / 8 * BITS], const { BITS * Packing::fields(BITS) / 8 });
     for group in 0..const { N / Packing::fields(BITS) } {
@@ -95,7 +91,8 @@ fn pack_bytes<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> Vec
     for run in 0..N / 16 {
         // Taking 2⁸ − 2^BITS times a lane's upper half from it moves that half down.
         let mut joined = fields(16 * run);
-        joined = cast(vmlsq_n_u16(cast(joined), vshrq_n_u16::<8>(cast(joined)), (1 << 8) - (1 << (BITS % 8))));
+        joined =
+            cast(vmlsq_n_u16(cast(joined), vshrq_n_u16::<8>(cast(joined)), (1 << 8) - (1 << (BITS % 8))));
         if !BITS.is_multiple_of(4) {
             joined = vmlsq_n_s32(joined, vshrq_n_s32::<16>(joined), (1 << 16) - (1 << (2 * BITS % 16)));
         }
@@ -145,7 +142,8 @@ impl Unpacking {
 #[target_feature(enable = "neon")]
 #[inline]
 fn unpack<const BITS: usize>(bytes: &[u8], at: usize) -> Vector {
-    let (v, Unpacking { start, indices, shifts }) = (Quad::new(), &const { &Unpacking::of_run(BITS) }[at / 4 % 4]);
+    let (v, Unpacking { start, indices, shifts }) =
+        (Quad::new(), &const { &Unpacking::of_run(BITS) }[at / 4 % 4]);
     let start = at / 16 * 2 * BITS + start;
     let loaded = match const { Unpacking::loaded(BITS) } {
         // SAFETY: the four bytes are in bounds.
@@ -153,7 +151,11 @@ fn unpack<const BITS: usize>(bytes: &[u8], at: usize) -> Vector {
         _ => v.load(bytes, start),
     };
     let gathered = on!(vqtbl1q_u8, loaded, v.load(indices, 0));
-    if BITS.is_multiple_of(8) { gathered } else { v.and(vshlq_s32(gathered, v.load(shifts, 0)), v.splat((1 << BITS) - 1)) }
+    if BITS.is_multiple_of(8) {
+        gathered
+    } else {
+        v.and(vshlq_s32(gathered, v.load(shifts, 0)), v.splat((1 << BITS) - 1))
+    }
 }
 
 #[target_feature(enable = "neon")]
@@ -162,5 +164,15 @@ fn pack_w1(gamma2: Gamma2, bytes: &mut [u8], w1: impl Fn(usize) -> Vector) {
     match gamma2 {
         Gamma2::Over32 => pack_bytes::<4>(bytes, w1),
         Gamma2::Over88 => pack_bytes::<6>(bytes, w1),
+    }
+}
+
+#[target_feature(enable = "neon")]
+pub(super) fn secret(eta: Eta, s: &SmallPoly, bytes: &mut [u8]) {
+    let v = Quad::new();
+    let fields = inlined!(|at: usize| v.sub_8(v.splat_8(eta.value() as i8), v.load(&s.0, at)));
+    match eta {
+        Eta::Two => pack_bytes::<3>(bytes, fields),
+        Eta::Four => pack_bytes::<4>(bytes, fields),
     }
 }

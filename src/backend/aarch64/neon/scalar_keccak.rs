@@ -45,13 +45,22 @@ fn round(a: &mut State, constant: u64) {
     a[0] ^= rebased(constant, 0, owed(0));
 }
 
+/// On one of `LANES` interleaved states.
 #[inline(never)]
-pub(super) fn permute(state: &mut State) {
+pub(super) fn permute<const LANES: usize>(states: &mut [[u64; LANES]; 25], lane: usize) {
     let mut a = [0; 25];
-    unrolled!(for y in 0..5 { unrolled!(for x in 0..5 { a[5 * y + x] = rebased(state[5 * y + x], 0, owed(5 * y + x)); }) });
+    unrolled!(for y in 0..5 {
+        unrolled!(for x in 0..5 {
+            a[5 * y + x] = rebased(states[5 * y + x][lane % LANES], 0, owed(5 * y + x));
+        })
+    });
     for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
         round(&mut a, first);
         round(&mut a, second);
     }
-    unrolled!(for y in 0..5 { unrolled!(for x in 0..5 { state[5 * y + x] = rebased(a[5 * y + x], owed(5 * y + x), 0); }) });
+    unrolled!(for y in 0..5 {
+        unrolled!(for x in 0..5 {
+            states[5 * y + x][lane % LANES] = rebased(a[5 * y + x], owed(5 * y + x), 0);
+        })
+    });
 }

@@ -2,8 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use crate::backend::vector::simd::{Integer, Simd};
 use crate::backend::vector::bounds::{source, target};
+use crate::backend::vector::simd::{Integer, Simd};
 use crate::backend::x86_64::instructions::Ymm;
 
 pub(super) type Vector = __m256i;

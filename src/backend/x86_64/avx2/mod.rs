@@ -79,4 +79,5 @@ impl Kernels for Avx2 {
     }
 
     vector_kernels!(Kernels: Ymm, "avx2");
+    vector_kernels!(widening: Ymm, "avx2");
 }

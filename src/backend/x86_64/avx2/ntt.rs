@@ -16,14 +16,14 @@ use core::arch::x86_64::*;
 
 use super::loads::Vector;
 use crate::backend::Out;
-use crate::backend::x86_64::multiply::Factors;
 use crate::backend::vector::simd::{Simd, in_one_register};
-use crate::backend::x86_64::transform::{
-    self, correction, finish_inverse, forward_layer, inverse_layer, scale_sums, sum_of_products,
-};
 use crate::backend::vector::twiddles::Direction;
 use crate::backend::vector::unrolled;
 use crate::backend::x86_64::instructions::Ymm;
+use crate::backend::x86_64::multiply::Factors;
+use crate::backend::x86_64::transform::{
+    self, correction, finish_inverse, forward_layer, inverse_layer, scale_sums, sum_of_products,
+};
 use crate::base::{N, NttPoly, Poly, Q};
 
 /// The constants for the four butterflies of one layer on eight vectors.

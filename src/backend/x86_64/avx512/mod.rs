@@ -78,4 +78,5 @@ impl Kernels for Avx512 {
     }
 
     vector_kernels!(Kernels: Zmm, "avx512f,avx512bw,avx512vbmi,avx512vnni");
+    vector_kernels!(widening: Zmm, "avx512f,avx512bw,avx512vbmi,avx512vnni");
 }

@@ -6,15 +6,14 @@
 use core::arch::x86_64::*;
 
 use crate::backend::Out;
-use crate::backend::x86_64::multiply::Factors;
 use crate::backend::vector::simd::Simd;
-use crate::backend::x86_64::transform::{
-    correction, finish_inverse, forward_layer, inverse_layer, layer, scale_sums,
-    sum_of_products,
-};
 use crate::backend::vector::twiddles::{Direction, lower};
 use crate::backend::vector::unrolled;
 use crate::backend::x86_64::instructions::Zmm;
+use crate::backend::x86_64::multiply::Factors;
+use crate::backend::x86_64::transform::{
+    correction, finish_inverse, forward_layer, inverse_layer, layer, scale_sums, sum_of_products,
+};
 use crate::base::{N, NttPoly, Poly, Q};
 
 const fn lanes(len: usize) -> [usize; 16] {

@@ -2,8 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use crate::backend::vector::simd::Simd;
 use crate::backend::vector::impl_bit_fields;
+use crate::backend::vector::simd::Simd;
 use crate::backend::x86_64::instructions::{Products, Zmm};
 use crate::base::{Gamma2, N};
 
