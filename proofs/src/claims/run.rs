@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
         let mut bytes = self.machine.memory.read(buffer.address.value().expect("it is fixed"), buffer.len)?;
         require!(!bytes.contains(&Byte::Unwritten), Unequal, "a byte of the output is not written");
         bytes.truncate(len.unwrap_or(buffer.len));
-        let middle = bytes.len() / 2;
+        let middle = bytes.len() / 128 * 64;
         if let Some(fault) = self.next_fault() {
             bytes[middle] = spread([join(&bytes[middle..=middle]) ^ fault.extend(Sign::Unsigned, 8)])[0];
         }
