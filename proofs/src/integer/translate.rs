@@ -75,7 +75,9 @@ impl Integers {
                 if low == 0 {
                     return bits;
                 }
-                if end < whole.width() {
+                // A wide sum that fits as a signed number is better left as one.
+                let fits = end > 32 && bits.range.lies_in(Range::new(-1 << (end - 1), 1 << (end - 1)));
+                if end < whole.width() && !fits {
                     bits = self.wrap(&bits, Unsigned, end);
                 }
                 self.quotient(&bits, low)

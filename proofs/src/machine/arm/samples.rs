@@ -28,13 +28,11 @@ pub fn sample(library: &Library, address: u64) -> Option<Sample> {
         // A branch is tested as the instruction that stores its condition.
         (i, code) =
             (Instruction::parse(&format!("cset w0, {}", &i.name[2..])), CSET_W0 | (number as u32 ^ 1) << 12);
-    } else if i.text.contains("[sp") {
-        let spare =
-            (1..4).find(|n| !i.text.contains(&format!("x{n},")) && !i.text.contains(&format!("w{n},")))?;
-        (i, code) = (
-            Instruction::parse(&i.text.replace("[sp", &format!("[x{spare}"))),
-            code & !(31 << 5) | spare << 5,
-        );
+    } else if let Some((before, address)) = i.text.split_once(", [") {
+        // The base must not be the stack pointer, nor a register that is loaded.
+        let is_named = |n: u32| i.text.split([' ', ',', ']']).any(|word| word.get(1..) == Some(&n.to_string()));
+        let (spare, rest) = ((1..5).find(|&n| !is_named(n))?, &address[address.find([',', ']'])?..]);
+        (i, code) = (Instruction::parse(&format!("{before}, [x{spare}{rest}")), code & !(31 << 5) | spare << 5);
     }
     if BRANCHES.contains(&&*i.name) || ["adrp", "mrs"].contains(&&*i.name) || i.text.contains(" sp") {
         return None;
