@@ -19,6 +19,32 @@ pub fn tunings(backend: Backend) -> Vec<Backend> {
     backend.tunings()
 }
 
+/// Every tuning of every backend, whether or not this build has it and this CPU can run it. Those of a
+/// backend are in the order of [`tunings`].
+pub const TUNING_NAMES: &[&str] = &[
+    "portable",
+    "avx2/other",
+    "avx2/zen",
+    "avx2/zen5",
+    "avx512/other",
+    "avx512/zen",
+    "avx512/zen5",
+    "avx512/vl-only",
+];
+
+/// The entry in [`TUNING_NAMES`].
+#[must_use]
+pub fn tuning_name(tuned: Backend) -> &'static str {
+    let mut names = TUNING_NAMES.iter().filter(|name| name.split('/').next() == Some(tuned.name()));
+    let name = match tuned.0 {
+        // A CPU may have this one without the others.
+        #[cfg(x86_64_backends)]
+        crate::backend::Token::Avx2(token) if token.has_vl() => names.next_back(),
+        _ => tuned.tunings().into_iter().zip(names.by_ref()).find(|&(other, _)| other == tuned).unzip().1,
+    };
+    name.expect("every tuning has a name")
+}
+
 /// One kernel of one backend, with its operands.
 pub trait Kernel {
     /// What it is called in reports.

@@ -1,7 +1,7 @@
 //! The one gate through which a value derived from secrets becomes public.
 //!
-//! The constant-time check marks secrets as undefined for valgrind's memcheck, which then reports any
-//! branch or address that depends on one. In other builds nothing here emits code.
+//! The constant-time checks mark secrets by valgrind's requests, which `tests/tracer` also answers, and
+//! report any branch or address that depends on one. In other builds nothing here emits code.
 
 /// Declares `value` public, so that code may branch on it or index by it. Each call says why.
 #[inline(always)]
@@ -33,7 +33,7 @@ pub fn mark_public(bytes: &[u8]) {
 /// A request of memcheck's. The one before it makes memory undefined.
 const MAKE_DEFINED: usize = 0x4d43_0002;
 
-#[cfg(not(all(mldsa_valgrind, target_arch = "x86_64")))]
+#[cfg(not(mldsa_valgrind))]
 #[inline(always)]
 fn tell_memcheck(_code: usize, _address: *const u8, _len: usize) {}
 
@@ -49,6 +49,26 @@ fn tell_memcheck(code: usize, address: *const u8, len: usize) {
             "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
             in("rax") arguments.as_ptr(),
             inout("rdx") 0usize => _,
+            options(nostack),
+        );
+    }
+}
+
+/// The request's words are also in x0 to x2, for a tracer that sees only registers.
+#[cfg(all(mldsa_valgrind, target_arch = "aarch64"))]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn tell_memcheck(code: usize, address: *const u8, len: usize) {
+    let arguments = [code, address.expose_provenance(), len, 0, 0, 0];
+    // SAFETY: the rotations add up to 128 bits and the last instruction ors a register with itself,
+    // so a CPU changes nothing. Valgrind reads the six words and writes x3.
+    unsafe {
+        core::arch::asm!(
+            "ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61",
+            "orr x10, x10, x10",
+            in("x0") code, in("x1") address, in("x2") len,
+            inout("x3") 0usize => _,
+            in("x4") arguments.as_ptr(),
             options(nostack),
         );
     }

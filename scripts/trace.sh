@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Follows the secrets through release builds of key generation, import and signing, on this CPU, for
+# every backend and tuning that it can run. Fails if a branch, an address or the mask of an access
+# depends on one, or if a planted leak goes unseen. Needs x86-64 Linux, binutils, patch and Python 3.10.
+#
+# Usage: scripts/trace.sh            Optimisation levels 1, 2, 3 and s, with and without the assembly
+#        scripts/trace.sh --quick    Level 3 with the assembly, and fewer signatures
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+case ${1:-} in
+"") builds=({1,s,2,3}/{asm,no-asm}) rounds=3 ;;
+--quick) builds=(3/asm) rounds=1 ;;
+*)
+    echo "Usage: scripts/trace.sh [--quick]" >&2
+    exit 2
+    ;;
+esac
+if [[ $(uname -sm) != "Linux x86_64" ]]; then
+    echo "trace: the tracer needs x86-64 Linux" >&2
+    exit 1
+fi
+
+export logs=$PWD/target/trace tracer=$PWD/target/tracer/libtracer.so rounds
+rm -rf "$logs"
+cargo build --quiet --locked -p tracer --profile tracer --target-dir target
+
+# Makes $folder, with the program and its list of tunings, and sets $backends.
+prepare() {
+    folder=$logs/$1
+    mkdir -p "$folder"
+    ln -s "$2" "$folder/probe"
+    "$folder/probe" tunings >"$folder/tunings"
+    mapfile -t backends < <(sed -n 's|^available\t\([^/]*\).*|\1|p' "$folder/tunings" | uniq)
+}
+
+# Usage: trace BACKEND COMMAND [ARGUMENT]
+trace() {
+    # Binding a symbol lazily saves all the registers in a way that the tracer does not follow.
+    LD_BIND_NOW=1 LD_PRELOAD=$tracer MLDSA_BACKEND=$1 "$folder/probe" "${@:2}" >"$folder/$1.$2"
+}
+
+trace_build() {
+    probe=$(scripts/probe.sh "${1%/*}" "${1#*/}")
+    prepare "opt-level ${1%/*}, ${1#*/}" "$probe"
+    for backend in "${backends[@]}"; do
+        trace "$backend" operations "$rounds"
+        trace "$backend" leak
+    done
+}
+
+trace_planted_copy() {
+    local copy=$PWD/target/constant-time/planted
+    rm -rf "$copy"
+    mkdir -p "$copy"
+    cp -r Cargo.{toml,lock} build.rs asm benches cli examples src tests "$copy"
+    patch --quiet --strip=1 --directory="$copy" <tests/tracer/planted.patch
+    probe=$(scripts/probe.sh 3 asm "$copy")
+    prepare planted "$probe"
+    trace "${backends[-1]}" operations 1
+}
+
+export -f prepare trace trace_build trace_planted_copy
+printf '%s\0' "${builds[@]/#/trace_build }" trace_planted_copy | xargs -0 -n 1 -P "$(nproc)" bash -euo pipefail -c
+scripts/trace_verdict.py "$logs"

@@ -1,0 +1,28 @@
+//! Deliberate leaks, which a check has to report.
+
+use std::hint::black_box;
+
+use mldsa_simd::{Backend, MlDsa65, SigningKey};
+
+use crate::operations::{S1_START, import, secret};
+
+#[inline(never)]
+fn leak_by_branch(secret: u8) {
+    if secret & 1 == 1 {
+        black_box(());
+    }
+}
+
+#[inline(never)]
+fn leak_by_address(secret: u8) {
+    black_box(black_box(&[0u8; 256])[usize::from(secret)]);
+}
+
+/// Leaks what the library derived from a marked secret, which also shows that the mark gets
+/// through key generation and import, and that `declassify` has not washed it off.
+pub fn leak(backend: Backend) {
+    let generated = SigningKey::<MlDsa65>::from_seed_on(backend, &secret(0)).to_expanded_bytes();
+    leak_by_branch(generated[S1_START]);
+    let imported = import::<MlDsa65>(backend, &generated).unwrap().to_expanded_bytes();
+    leak_by_address(imported[imported.len() - 1]);
+}
