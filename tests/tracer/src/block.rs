@@ -2,7 +2,9 @@
 
 use std::arch::asm;
 
-use iced_x86::{FlowControl, Instruction, InstructionInfoFactory, Mnemonic, OpAccess, Register, UsedMemory};
+use iced_x86::{
+    ConditionCode, FlowControl, Instruction, InstructionInfoFactory, Mnemonic, OpAccess, Register, UsedMemory,
+};
 
 use crate::byte_moves::ByteMoves;
 use crate::cells::{CELLS, cell_of, widest};
@@ -90,6 +92,13 @@ impl Translator {
     pub fn snapshot_memory(&mut self, instruction: &Instruction) -> Snapshot {
         let snapshot = self.reserve(64);
         self.machine.snapshot_memory(snapshot.0 as usize, instruction);
+        snapshot
+    }
+
+    /// The same for a condition on the flags, as the lowest bit.
+    pub fn snapshot_condition(&mut self, condition: ConditionCode) -> Snapshot {
+        let snapshot = self.reserve(size_of::<u64>());
+        self.machine.snapshot_condition(snapshot.0 as usize, condition);
         snapshot
     }
 

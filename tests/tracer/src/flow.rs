@@ -36,8 +36,8 @@ pub enum Flow {
     Logic { inputs: [Cell; 3], values: [Option<Snapshot>; 3], table: u8, output: Output },
     /// Each element of `indices` picks an element of the tables, which wrap round after `span` bytes.
     LookUp { tables: [Cell; 2], indices: Cell, values: Snapshot, element: u8, span: u8, output: Output },
-    /// A bit of `mask` chooses for each element between `new` and `old`.
-    Select { new: Cell, old: Cell, mask: Cell, value: Snapshot, element: u8, output: Output },
+    /// A bit of `value`, which comes from `choice`, chooses for each element between `new` and `old`.
+    Select { new: Cell, old: Cell, choice: Part, value: Snapshot, element: u8, output: Output },
 }
 
 /// The bytes of a cell that are neither written nor kept become zeros.

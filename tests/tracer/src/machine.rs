@@ -3,7 +3,7 @@
 use std::arch::asm;
 use std::mem::offset_of;
 
-use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, OpKind, Register};
+use iced_x86::{Code, ConditionCode, Encoder, IcedError, Instruction, MemoryOperand, OpKind, Register};
 
 use crate::cells::{CELLS, FLAGS, cell_of};
 
@@ -144,6 +144,12 @@ impl Machine {
 
     pub fn snapshot_register(&mut self, offset: usize, register: Register) {
         self.store(self.field(offset_of!(State, snapshots) + offset), register);
+    }
+
+    pub fn snapshot_condition(&mut self, offset: usize, condition: ConditionCode) {
+        // Both lists are in the order of the conditions' encodings.
+        let set = Code::try_from(Code::Seto_rm8 as usize + condition as usize - ConditionCode::o as usize);
+        self.emit(Instruction::with1(set.unwrap(), self.field(offset_of!(State, snapshots) + offset)));
     }
 
     /// For an instruction whose operand in memory is a whole vector.

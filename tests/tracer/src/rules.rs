@@ -10,6 +10,9 @@ use crate::byte_moves::only_moves_bytes;
 use crate::cells::{Cell, FLAGS, LOADED, NOTHING, Part, STORED, cell_of, first_bytes};
 use crate::flow::{Flow, Leak, Output, Run, Snapshot};
 
+const AND: u8 = 0b1100_0000;
+const AND_NOT: u8 = 0b0000_1100;
+
 pub fn describe(translator: &mut Translator, instruction: &Instruction, info: &InstructionInfo) {
     let mut rules = Rules { translator, instruction, info };
     assert!(rules.can_follow(), "the tracer cannot follow `{}`", text(instruction));
@@ -174,19 +177,7 @@ impl Rules<'_> {
         if self.info.used_memory().iter().any(|memory| is_written(memory.access())) {
             outputs.push(whole(Part { cell: STORED, bytes: u64::MAX }));
         }
-        if instruction.rflags_modified() != 0 {
-            // A shift by zero leaves the flags alone, and so may an instruction that does not define them.
-            let may_do_nothing = (1..instruction.op_count())
-                .any(|i| instruction.op_register(i) == Register::CL)
-                && instruction.rflags_undefined() & RflagsBits::OF != 0;
-            let kept = if may_do_nothing {
-                !0
-            } else {
-                !instruction.rflags_modified() | instruction.rflags_undefined()
-            };
-            let written = instruction.rflags_written() | instruction.rflags_undefined();
-            outputs.push(Output { cell: FLAGS, written: written.into(), kept: kept.into() });
-        }
+        outputs.extend((instruction.rflags_modified() != 0).then(|| self.flags()));
         if instruction.mnemonic() == Mnemonic::Syscall {
             outputs.push(whole(Part::of(Register::RAX)));
         }
@@ -198,7 +189,16 @@ impl Rules<'_> {
         }
     }
 
-    /// A flow that is finer than a mix, for what saves registers or handles Keccak's lanes.
+    fn flags(&self) -> Output {
+        let (instruction, undefined) = (self.instruction, self.instruction.rflags_undefined());
+        // A shift by zero leaves the flags alone, and so may an instruction that does not define them.
+        let may_do_nothing = (1..instruction.op_count()).any(|i| instruction.op_register(i) == Register::CL)
+            && undefined & RflagsBits::OF != 0;
+        let kept = if may_do_nothing { !0 } else { !instruction.rflags_modified() | undefined };
+        Output { cell: FLAGS, written: (instruction.rflags_written() | undefined).into(), kept: kept.into() }
+    }
+
+    /// A flow that is finer than a mix, where the library's code would otherwise seem to leak.
     fn exact_flow(&mut self) -> Option<Flow> {
         use Mnemonic::*;
         let instruction = self.instruction;
@@ -209,10 +209,14 @@ impl Rules<'_> {
             runs: [Run { from: Part { cell, bytes: 0xff }, rotation: 0 }].into(),
             to,
         };
+        let is_low_byte =
+            |i| instruction.op_register(i).is_gpr8() && Part::of(instruction.op_register(i)).bytes == 1;
         let is_by_immediate = instruction.op_kinds().any(|kind| kind == OpKind::Immediate8);
         match instruction.mnemonic() {
             Push if instruction.op0_register().is_gpr64() => Some(copy(self.cell(0), STORED)),
             Pop if instruction.op0_register().is_gpr64() => Some(copy(LOADED, self.cell(0))),
+            mnemonic if format!("{mnemonic:?}").starts_with("Cmov") => Some(self.conditional_move()),
+            And if is_low_byte(0) && is_low_byte(1) => Some(self.conjunction()),
             Vmovdqu8 if instruction.has_op_mask() => Some(self.select(1)),
             Vmovdqu16 if instruction.has_op_mask() => Some(self.select(2)),
             Vmovdqu32 | Vmovdqa32 if instruction.has_op_mask() => Some(self.select(4)),
@@ -223,8 +227,8 @@ impl Rules<'_> {
             }
             Vpaddq | Vprolq | Vprorq | Vpsllvq | Vpsrlvq => Some(self.elements(8)),
             Vpsllq | Vpsrlq if is_by_immediate => Some(self.elements(8)),
-            Pand | Andps | Vpand | Vandps | Vpandd | Vpandq => Some(self.logic(0b1100_0000)),
-            Pandn | Andnps | Vpandn | Vandnps | Vpandnd | Vpandnq => Some(self.logic(0b0000_1100)),
+            Pand | Andps | Vpand | Vandps | Vpandd | Vpandq => Some(self.logic(AND)),
+            Pandn | Andnps | Vpandn | Vandnps | Vpandnd | Vpandnq => Some(self.logic(AND_NOT)),
             Vpternlogd | Vpternlogq if matches!(instruction.immediate8(), 0 | 0xff) => {
                 Some(Flow::Elements { inputs: [NOTHING; 2], element: 1, output: self.output() })
             }
@@ -266,7 +270,26 @@ impl Rules<'_> {
         let (mask, output) = (self.instruction.op_mask(), self.output());
         let old = if self.instruction.zeroing_masking() { NOTHING } else { self.cell(0) };
         let value = self.translator.snapshot(mask);
-        Flow::Select { new: self.cell(1), old, mask: cell_of(mask), value, element, output }
+        Flow::Select { new: self.cell(1), old, choice: Part::of(mask), value, element, output }
+    }
+
+    /// Compilers move uninitialised words, which may hold old secrets, on a condition that is then false.
+    fn conditional_move(&mut self) -> Flow {
+        let Part { cell, bytes } = Part::of(self.instruction.op0_register());
+        let output = Output { cell, written: bytes, kept: if self.len() < 4 { !bytes } else { 0 } };
+        let choice = Part { cell: FLAGS, bytes: self.instruction.rflags_read().into() };
+        let value = self.translator.snapshot_condition(self.instruction.condition_code());
+        Flow::Select { new: self.cell(1), old: cell, choice, value, element: 8, output }
+    }
+
+    /// They also compare such words, and join the outcome with one that is false.
+    fn conjunction(&mut self) -> Flow {
+        let result = self.logic(AND);
+        self.translator.flows.push(result);
+        Flow::Mix {
+            inputs: [Part::of(self.instruction.op0_register())].into(),
+            outputs: [self.flags()].into(),
+        }
     }
 
     fn read_operands(&self) -> impl Iterator<Item = u32> {

@@ -94,10 +94,10 @@ impl Taint {
                         look_up(tables, values.bytes(state), element.into(), span.into(), output.written);
                     self.write(output, picked | whole_elements(self.get(indices), element));
                 }
-                Flow::Select { new, old, mask, value, element, output } => {
+                Flow::Select { new, old, choice, value, element, output } => {
                     let chosen = bytes_of_elements(value.word(state), element.into());
                     let selected = self.get(new) & chosen | self.get(old) & !chosen;
-                    self.write(output, selected | all_if_any(self.get(mask) & first_bytes(8)));
+                    self.write(output, selected | all_if_any(self.read(choice)));
                 }
             }
         }

@@ -10,6 +10,7 @@ use mldsa_simd::storage::KeyStorage;
 use mldsa_simd::{Backend, MlDsa44, SigningKey};
 
 use crate::block::{is_read, is_written, segment_base};
+use crate::cells::FLAGS;
 use crate::flow::Flow;
 use crate::stepper::{Stepper, decode};
 
@@ -135,7 +136,9 @@ fn by_blocks(backend: &Backend, stack: &mut [u128]) -> (Trace, u64) {
                     Flow::Load { address, len, .. } | Flow::Store { address, len } => {
                         trace.accesses.push((address.value(state), len.into()));
                     }
-                    Flow::Select { value, .. } => trace.masks.push(value.word(state)),
+                    Flow::Select { choice, value, .. } if choice.cell != FLAGS => {
+                        trace.masks.push(value.word(state))
+                    }
                     _ => {}
                 }
             }
