@@ -12,27 +12,24 @@ fail() {
 }
 
 command -v valgrind >/dev/null || fail "valgrind is not installed"
-target=target/constant-time
-probe=$target/release/constant-time
 
 memcheck() {
-    MLDSA_BACKEND=$backend valgrind --quiet --num-callers=6 --error-exitcode=99 "$probe" "$1"
+    MLDSA_BACKEND=$backend valgrind --quiet --num-callers=6 --error-exitcode=99 "$probe" "$@"
 }
 
 status=0
 for level in "${@:-3}"; do
-    for features in asm ""; do
-        RUSTFLAGS="--cfg mldsa_valgrind" CARGO_PROFILE_RELEASE_OPT_LEVEL=$level \
-            CARGO_PROFILE_RELEASE_DEBUG=line-tables-only \
-            cargo build --quiet --release -p constant-time --features "$features" --target-dir "$target"
-        backends=$("$probe" backends)
-        for backend in $backends; do
-            build="$backend, opt-level $level, ${features:-no asm}"
-            if [ "$backend" = avx512 ]; then
-                echo "$build: skipped, because valgrind cannot run AVX-512"
-                continue
-            fi
-            if ! memcheck "$backend"; then
+    for assembly in asm no-asm; do
+        probe=$(scripts/probe.sh "$level" "$assembly")
+        # In six rounds each set meets every common kind of rejection many times. The build that even a
+        # quick trace covers is here only for its unwritten memory.
+        rounds=6
+        [[ $level/$assembly != 3/asm ]] || rounds=1
+        # Valgrind's CPU has no AVX-512.
+        tunings=$(valgrind --quiet --tool=none "$probe" tunings)
+        for backend in $(sed -n 's|^available\t\([^/]*\).*|\1|p' <<<"$tunings" | uniq); do
+            build="$backend, opt-level $level, $assembly"
+            if ! ran=$(memcheck operations "$rounds" && memcheck early-exits); then
                 echo "$build: FAILED, see the report above"
                 status=1
                 continue
@@ -42,7 +39,9 @@ for level in "${@:-3}"; do
                 grep -q "$leak" <<<"$report" || fail "$build: memcheck missed $leak"
             done
             echo "$build: no report, and both deliberate leaks caught"
+            sed -n 's/^ran\t\(.*\)/\1\tmemcheck/p' <<<"$ran" >>"${MLDSA_RAN:-/dev/null}"
         done
     done
 done
+echo "Not under memcheck: $(sed -n 's/^absent\t//p' <<<"$tunings" | paste -s -d ' ')"
 exit $status

@@ -4,13 +4,14 @@
 # depends on one, or if a planted leak goes unseen. Needs x86-64 Linux, binutils, patch and Python 3.10.
 #
 # Usage: scripts/trace.sh            Optimisation levels 1, 2, 3 and s, with and without the assembly
-#        scripts/trace.sh --quick    Level 3 with the assembly, and fewer signatures
+#        scripts/trace.sh --quick    Level 3 with the assembly
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 case ${1:-} in
-"") builds=({1,s,2,3}/{asm,no-asm}) rounds=3 ;;
---quick) builds=(3/asm) rounds=1 ;;
+# The optimisation level, the assembly, and the program's rounds.
+"") builds=("3 asm 3" {s,1,2}" "{asm,no-asm}" 1" "3 no-asm 1") ;;
+--quick) builds=("3 asm 1") ;;
 *)
     echo "Usage: scripts/trace.sh [--quick]" >&2
     exit 2
@@ -21,7 +22,7 @@ if [[ $(uname -sm) != "Linux x86_64" ]]; then
     exit 1
 fi
 
-export logs=$PWD/target/trace tracer=$PWD/target/tracer/libtracer.so rounds
+export logs=$PWD/target/trace tracer=$PWD/target/tracer/libtracer.so
 rm -rf "$logs"
 cargo build --quiet --locked -p tracer --profile tracer --target-dir target
 
@@ -41,10 +42,10 @@ trace() {
 }
 
 trace_build() {
-    probe=$(scripts/probe.sh "${1%/*}" "${1#*/}")
-    prepare "opt-level ${1%/*}, ${1#*/}" "$probe"
+    probe=$(scripts/probe.sh "$1" "$2")
+    prepare "opt-level $1, $2" "$probe"
     for backend in "${backends[@]}"; do
-        trace "$backend" operations "$rounds"
+        trace "$backend" operations "$3"
         trace "$backend" leak
     done
 }

@@ -17,7 +17,7 @@ NO_SECRET = [
     # The scheduler uses these only for a public hash beside the matrix, and the last not at all.
     r"::asm::keccak_x(9|17)$|Portable as .*::absorb_in_lanes$",
     # These only pass pointers on.
-    r"::asm::(half_)?permute|::sliced::squeeze$",
+    r"::asm::(half_)?permute|::sliced::(squeeze|permute)$",
 ]
 # The functions that only run where the CPU has the tuning.
 NEEDS = {"avx2/other": r"::x86_64::", "avx512/other": r"::avx512::"}
