@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs each fuzz target in turn under AddressSanitizer, and stops at the first finding. Needs a C++
-# compiler for libFuzzer. FUZZ_FLAGS holds more flags for libFuzzer.
+# Runs each fuzz target in turn, and stops at the first finding. Needs a C++ compiler for libFuzzer.
+# FUZZ_FLAGS holds more flags for libFuzzer. Targets have AddressSanitizer and debug assertions, but
+# `differential` only if FUZZ_SANITIZE is set.
 #
 # Usage: scripts/fuzz.sh [SECONDS [TARGET...]]     (default: 600 seconds each, all targets)
 set -euo pipefail
@@ -24,8 +25,16 @@ read -ra flags <<<"${FUZZ_FLAGS:-}"
 
 for target in "${targets[@]}"; do
     # The longest seed is an ACVP case with a key and a signature in hex.
-    max_len=20000
-    [[ $target != differential ]] || max_len=1024
-    fuzz run --codegen-units 16 "$target" -- -max_total_time="$seconds" -max_len="$max_len" -timeout=30 \
+    max_len=20000 options=() rustflags=
+    if [[ $target == differential ]]; then
+        # A list of choices has no constants to guess, and watching comparisons is slow.
+        max_len=1024 options=(--no-trace-compares --no-default-features --features link)
+        if [[ -n ${FUZZ_SANITIZE:-} ]]; then
+            options+=(--target-dir fuzz/target/differential)
+        else
+            options+=(--target-dir fuzz/target/differential-fast --sanitizer none -O) rustflags=-Coverflow-checks
+        fi
+    fi
+    RUSTFLAGS="${RUSTFLAGS:-} $rustflags" fuzz run --codegen-units 16 "${options[@]}" "$target" -- -max_total_time="$seconds" -max_len="$max_len" -timeout=30 \
         -entropic_scale_per_exec_time=1 -print_final_stats=1 "${flags[@]}"
 done

@@ -106,5 +106,7 @@ fn differential() {
         "long verifying batch",
     ];
     // A mutant of random choices is no better than the next seed.
-    run(crate::differential::seeds(), crate::differential::check, 0, &expected);
+    run(crate::differential::seeds(), crate::differential::check_fully, 0, &expected);
+    // With the fuzzer's rations, every outcome takes many more inputs.
+    run(crate::differential::seeds(), crate::differential::check, 8000, &expected);
 }

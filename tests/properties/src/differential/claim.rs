@@ -18,8 +18,8 @@ pub struct Claim<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> Claim<P> {
-    pub fn new(u: &mut Unstructured) -> Result<Self> {
-        if u.arbitrary()? { Self::signed(u) } else { Self::forged(u) }
+    pub fn new(u: &mut Unstructured, may_forge: bool) -> Result<Self> {
+        if u.arbitrary()? || !may_forge { Self::signed(u) } else { Self::forged(u) }
     }
 
     /// A real signature, which any change to any part makes invalid.

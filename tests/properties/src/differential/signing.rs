@@ -6,22 +6,21 @@ use arbitrary::{Result, Unstructured};
 use mldsa_simd::{Mu, MuHasher, ParameterSet, SigningKey};
 use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 
-use super::{batch_order, message_and_context};
-use crate::{Outcomes, agreed, portable};
+use super::{Effort, message_and_context};
+use crate::{Outcomes, agreed_among};
 
-pub fn check<P: ParameterSet>(u: &mut Unstructured) -> Result<Outcomes> {
+pub fn check<P: ParameterSet>(u: &mut Unstructured, effort: &Effort) -> Result<Outcomes> {
     let seed = u.arbitrary()?;
     let rnd = if u.arbitrary()? { Some(SameRnd(u.arbitrary()?)) } else { None };
     let (reimport, piece_len) = (u.arbitrary()?, u.int_in_range(1..=300u16)?.into());
-    let items: Vec<_> =
-        (0..u.int_in_range(1..=3u8)?).map(|_| message_and_context(u)).collect::<Result<_>>()?;
-    let order = batch_order(u, items.len())?;
+    let items: Vec<_> = (0..effort.items(u)?).map(|_| message_and_context(u)).collect::<Result<_>>()?;
+    let order = effort.batch_order(u, items.len())?;
     let batch: Vec<_> = order.iter().map(|&i| (&items[i].0[..], &items[i].1[..])).collect();
 
-    let (public, _, signatures) = agreed(|backend| {
+    let (public, _, signatures) = agreed_among(&effort.backends, |backend| {
         let mut key = SigningKey::<P>::from_seed_on(backend, &seed);
         let expanded = key.to_expanded_bytes().to_vec();
-        if reimport && backend != portable() {
+        if reimport && backend != effort.backends[0] {
             key = SigningKey::from_expanded_bytes_on(backend, &expanded).unwrap();
         }
         let sign = |(message, context): &(Vec<u8>, Vec<u8>)| {

@@ -4,14 +4,18 @@ use arbitrary::{Result, Unstructured};
 use mldsa_simd::batch;
 use mldsa_simd::{Backend, Error, Mu, ParameterSet, VerifyingKey};
 
-use super::{batch_order, claim::Claim};
-use crate::{Outcomes, agreed};
+use super::{Effort, claim::Claim};
+use crate::{Outcomes, agreed_among};
 
-pub fn check<P: ParameterSet>(u: &mut Unstructured) -> Result<Outcomes> {
-    let claims: Vec<_> = (0..u.int_in_range(1..=3u8)?).map(|_| Claim::<P>::new(u)).collect::<Result<_>>()?;
-    let order = batch_order(u, claims.len())?;
+pub fn check<P: ParameterSet>(u: &mut Unstructured, effort: &Effort) -> Result<Outcomes> {
+    let claims: Vec<_> =
+        (0..effort.items(u)?).map(|_| Claim::<P>::new(u, effort.may_forge)).collect::<Result<_>>()?;
+    let (order, route) = (effort.batch_order(u, claims.len())?, u.int_in_range(0..=2)?);
 
-    let verdicts = agreed(|backend| verify_by_every_route(backend, &claims, &order));
+    let verdicts = agreed_among(&effort.backends, |backend| match effort.batch {
+        Some(_) => verify_by_every_route(backend, &claims, &order),
+        None => claims.iter().map(|claim| verify_by_one_route(backend, claim, route)).collect(),
+    });
     for (claim, verdict) in claims.iter().zip(verdicts) {
         match (claim.context.len(), claim.valid) {
             (len @ 256.., _) => {
@@ -23,6 +27,16 @@ pub fn check<P: ParameterSet>(u: &mut Unstructured) -> Result<Outcomes> {
     }
     let long = (order.len() > 64).then_some("long verifying batch");
     Ok(claims.iter().map(|claim| claim.outcome).chain(long).collect())
+}
+
+fn verify_by_one_route<P: ParameterSet>(backend: Backend, claim: &Claim<P>, route: u8) -> Result<(), Error> {
+    let Claim { public, message, context, signature, .. } = claim;
+    let key = public.clone().with_backend(backend);
+    match route {
+        0 => key.verify(message, context, signature),
+        1 => key.prepare().verify(message, context, signature),
+        _ => key.verify_mu(&Mu::new(&key, message, context)?, signature),
+    }
 }
 
 fn verify_by_every_route<P: ParameterSet>(
