@@ -8,12 +8,31 @@ use crate::backend::{
 };
 use crate::base::Zero;
 
-on_every_backend!(keccak, squeeze, seed_and_absorb, squeeze_sliced, hash_sliced);
+on_every_backend!(
+    lanes,
+    keccak,
+    squeeze,
+    squeeze_with_lanes_left_over,
+    seed_and_absorb,
+    squeeze_sliced,
+    hash_sliced
+);
 
 fn random_states<B: Keccak>(random: &mut Random) -> B::States {
     let mut states = B::States::ZERO;
     (0..25 * B::States::LANES).for_each(|i| *states.word_mut(i / 25, i % 25) = random.word());
     states
+}
+
+/// The other tests rely on this, and would pass on states that were mostly zeros.
+fn lanes<B: Kernels>(_: B) {
+    let mut states = B::States::ZERO;
+    let places = || (0..25 * B::States::LANES).map(|n| (n / 25, n % 25));
+    places().zip(1..).for_each(|((lane, i), number)| *states.word_mut(lane, i) = number);
+    assert!(places().zip(1..).all(|((lane, i), number)| states.word(lane, i) == number));
+
+    let widths = [1, 2, 3, 4, 5, 6, 7, 8].map(B::States::width);
+    assert_eq!(widths, [4, 4, 4, 4, 8, 8, 8, 8].map(|width: usize| width.min(B::States::LANES)));
 }
 
 fn keccak<B: Kernels>(b: B) {
@@ -72,6 +91,25 @@ fn squeeze<B: Kernels>(b: B) {
     }
 }
 
+/// Lanes without a job all write to the wave's last slot, and leave the rest of the ring alone.
+fn squeeze_with_lanes_left_over<B: Kernels>(b: B) {
+    const RING: usize = 11;
+    let (mut random, lanes) = (Random::new("left over"), B::States::LANES);
+    for (first, len) in (0..RING).flat_map(|first| (1..=lanes).map(move |len| (first, len))) {
+        let (states, mut slots) = (random_states::<B>(&mut random), [(); RING].map(|()| painted()));
+        let mut streams = Streams::new(&mut slots);
+        streams.begin(lanes, 0, first..first + len, SHAKE256_RATE);
+        b.squeeze(&states, &mut streams);
+        streams.publish();
+        for job in 0..RING {
+            assert_eq!(streams.wrap(first + job), (first + job) % RING);
+            let stream = streams.get((first + job) % RING);
+            assert_eq!(stream.len(), if job < len { SHAKE256_RATE } else { 0 });
+            assert!(job + 1 >= len || stream.starts_with(&states.word(job, 0).to_le_bytes()));
+        }
+    }
+}
+
 fn seed_and_absorb<B: Kernels>(b: B) {
     let mut random = Random::new("seed");
     let before = random_states::<B>(&mut random);
@@ -82,7 +120,7 @@ fn seed_and_absorb<B: Kernels>(b: B) {
     };
     for first in 0..B::States::LANES {
         for (rate, len) in [(SHAKE128_RATE, 4), (SHAKE256_RATE, 8)] {
-            let input = from_fn(|i| if i < len { random.word() } else { u64::from(i == len) << 16 });
+            let input = from_fn(|i| if i == len { 1 << 16 } else { random.word() });
             let (mut states, nonces) = (before.clone(), from_fn(|_| random.word() >> 48));
             b.seed_lanes(&mut states, first, &input, &nonces, rate);
             let word = |lane: usize, i: usize| match i {

@@ -36,6 +36,11 @@ fn uniform(b: impl Kernels) {
     for percent in [1, 10, 50, 90] {
         check(80, &|_, random| random.between(0, 99) < percent);
     }
+    // A fast path looks at many draws together, so they must also agree in the bits that do not count.
+    for stream in (0..=255).map(|byte| [byte; 840]) {
+        let expected = plain::uniform_draws(&stream).try_into().ok();
+        assert_eq!(b.sample_uniform(&stream, &mut painted()).map(|a| a.0), expected);
+    }
 }
 
 fn secret(b: impl Kernels) {
@@ -60,6 +65,10 @@ fn secret(b: impl Kernels) {
         };
         for first in 0..=300 {
             check(3, &|i, _| i < first);
+        }
+        // AVX2 has an entry in a table for each choice among eight draws.
+        for discarded in 0..256 {
+            check(2, &|i, _| i < 16 && discarded >> (i % 8) & 1 == 1);
         }
         for percent in [1, 10, 30, 50, 70, 90] {
             check(20, &|_, random| random.between(0, 99) < percent);

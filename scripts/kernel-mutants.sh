@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Mutates the kernels that the proofs do not reach, in a copy of the working tree. One build holds every
+# mutant. Fails unless those that survive are exactly the ones that tests/mutator/survivors.txt explains.
+# Needs a CPU that runs every backend.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+fail() {
+    echo "mutants: $*" >&2
+    exit 1
+}
+
+grep -qw avx512_vbmi2 /proc/cpuinfo || fail "this CPU cannot run the avx512 backend"
+cargo build --quiet --locked -p mutator --target-dir target
+mutator=$PWD/target/debug/mutator explained=$PWD/tests/mutator/survivors.txt home=$PWD/target/kernel-mutants
+rm -rf "$home/tree"
+mkdir -p "$home/tree"
+cp -r Cargo.lock build.rs README.md asm src "$home/tree"
+cp tests/mutator/switch.rs "$home/tree/src"
+# The unit tests need only one of the many development dependencies.
+sed -e '/^\(default-\)\?members/d' -e '/^\[dev-dependencies/,/^\[lints.rust/{/^\[dev-dep\|^shake\|^\[lints/!d}' \
+    Cargo.toml >"$home/tree/Cargo.toml"
+cd "$home/tree"
+echo 'mod switch;' >>src/lib.rs
+
+# Usage: mutate TESTS FILE [FUNCTION...]
+mutate() {
+    (cd src/backend && "$mutator" $(($(wc -l <"$home/all") + 1)) "${@:2}") | sed "s/^/$1\t/" >>"$home/all"
+}
+
+: >"$home/all"
+mutate sampling::uniform portable/sample.rs uniform_in_runs uniform
+mutate sampling::uniform vector/sample.rs sample_uniform
+mutate sampling::secret::portable portable/sample.rs secret
+mutate sampling::secret::avx2 x86_64/avx2/sample.rs
+mutate sampling::secret::avx512 x86_64/avx512/sample.rs
+mutate permutations portable/mod.rs seed_lanes absorb_in_lanes squeeze
+mutate permutations kernels.rs
+mutate permutations states.rs
+mutate permutations streams.rs
+mutate permutations vector/lanes.rs
+mutate permutations x86_64/avx2/keccak.rs transpose absorb_in_first_lane absorb squeeze
+mutate permutations x86_64/avx512/keccak.rs absorb squeeze
+mutate permutations x86_64/avx512/mod.rs permute_lanes squeeze absorb_in_lanes
+mutate permutations x86_64/avx2/sliced.rs squeeze hash transpose_bits to_slices from_slices clear slice unslice \
+    rotated find_theta
+
+suite=$(RUSTFLAGS="--cap-lints allow" cargo test --quiet --lib --no-run --profile mutants --target-dir "$home/target" \
+    --message-format json-render-diagnostics | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
+export suite
+
+# Usage: passes TESTS NUMBER. A limit on CPU time ends a mutant's endless loop, however busy the machine is.
+passes() {
+    MUTANT=$2 prlimit --cpu=3 --as=4000000000 --core=0 "$suite" --test-threads 1 "backend::tests::$1" |
+        grep -q '^test result: ok. [1-9]'
+} 2>/dev/null
+export -f passes
+
+for tests in $(cut -f 1 "$home/all" | sort -u); do
+    passes "$tests" 0 || fail "$tests fails with no mutant"
+done
+cut -f 1,2 "$home/all" | xargs -n 2 -P "$(nproc)" bash -c 'if passes "$0" "$1"; then echo "$1"; fi' >"$home/numbers"
+awk -F '\t' 'NR == FNR { survived[$1]; next } $2 in survived { print $3 }' "$home/numbers" "$home/all" >"$home/survivors"
+
+diff <(grep -v '^#\|^$' "$explained" | sort) <(sort "$home/survivors") |
+    sed -n 's/^>/not explained:/p; s/^</does not survive:/p' >"$home/differences" || true
+cat "$home/differences"
+echo "mutants: $(wc -l <"$home/all") made, $(wc -l <"$home/survivors") survive, $(wc -l <"$home/differences") differ from the list"
+[[ ! -s $home/differences ]]
