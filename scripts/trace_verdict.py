@@ -77,6 +77,10 @@ class Build:
         exempt = "|".join(NO_SECRET + [pattern for tuning, pattern in NEEDS.items() if tuning in self.absent])
         wanted = {each for each in self.functions if re.search(KERNELS, each[1]) and not re.search(exempt, each[1])}
         met = {self.function_at(*place) for place in self.all_records("operations", "secret")}
+        if self.absent:
+            # A generic function has a copy for each backend that uses it, all with one name.
+            names = {name for _, name in met}
+            met |= {each for each in wanted if each[1] in names}
         return len(wanted & met), [f"met no secret: {name}" for _, name in sorted(wanted - met)]
 
 

@@ -146,9 +146,9 @@ fn logic(table: u8, secret: [u64; 3], values: &[Option<Snapshot>; 3], state: &St
     let mut changed = 0;
     for row in 0..8 {
         let possible = can_hold[0][row >> 2] & can_hold[1][row >> 1 & 1] & can_hold[2][row & 1];
-        for input in 0..3 {
+        for (input, secret) in secret.into_iter().enumerate() {
             let flips = (table >> row ^ table >> (row ^ 4 >> input)) & 1;
-            changed |= possible & secret[input] & all_if_any(flips.into());
+            changed |= possible & secret & all_if_any(flips.into());
         }
     }
     changed
