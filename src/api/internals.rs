@@ -30,6 +30,10 @@ pub const TUNING_NAMES: &[&str] = &[
     "avx512/zen",
     "avx512/zen5",
     "avx512/vl-only",
+    "neon/scalar",
+    "neon/plain",
+    "neon/sha3-rotations",
+    "neon/sha3",
 ];
 
 /// The entry in [`TUNING_NAMES`].
@@ -183,6 +187,8 @@ fn kernels_of<B: Kernels + 'static>(b: B) -> Vec<Box<dyn Kernel>> {
         pack_mask: b.pack_mask(Pow19, &x.g, &mut x.bytes),
         unpack_mask: b.unpack_mask(Pow19, &x.bytes, &mut x.out.0),
         unpack_mask_pow17: b.unpack_mask(Pow17, &x.bytes[..576], &mut x.out.0),
+        unpack_response: b.unpack_response(Pow19, &x.bytes, &mut x.out.0),
+        unpack_t1: b.unpack_t1(&x.bytes.as_chunks().0[0], &mut x.out.0),
         pack_secret: b.pack_secret(Two, &x.s, &mut x.bytes[..96]),
         pack_secret_eta4: b.pack_secret(Four, &x.s, &mut x.bytes[..128]),
         unpack_secret: b.unpack_secret(Two, &x.bytes[..96], &mut x.out.2),

@@ -9,7 +9,7 @@ use crate::operations::{S1_START, import, secret};
 #[inline(never)]
 fn leak_by_branch(secret: u8) {
     if secret & 1 == 1 {
-        black_box(());
+        black_box(secret);
     }
 }
 

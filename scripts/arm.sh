@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Tests the NEON backend under qemu, as a CPU with the SHA-3 instructions and as one without. Needs what
+# scripts/arm-cargo.sh needs, and NIST's cases in ../shared/vectors/acvp.
+#
+# Usage: scripts/arm.sh            The unit and memory tests, all the vectors, the digests, and the benches
+#        scripts/arm.sh --quick    With SHA-3 only: the memory tests, which take in the known answers
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+case ${1:-} in
+"") cpus=(max neoverse-n1) ;;
+--quick) cpus=(max) is_quick=1 ;;
+*)
+    echo "Usage: scripts/arm.sh [--quick]" >&2
+    exit 2
+    ;;
+esac
+
+cargo() {
+    echo "== as $QEMU_CPU: cargo $*"
+    scripts/arm-cargo.sh "$1" --quiet --locked "${@:2}"
+}
+
+export QEMU_CPU
+for QEMU_CPU in "${cpus[@]}"; do
+    cargo test --release -p memory --lib -- ${is_quick:+ml_dsa_87}
+    [[ -z ${is_quick:-} ]] || exit 0
+    cargo test -p mldsa-simd --lib --test wycheproof
+    cargo run --profile test -- kat ../shared/vectors/acvp
+    cargo run --profile test -- --backend neon kat --accumulated 10000
+done
+cargo run --profile test -- speed --rounds 8
+cargo bench --profile test -p mldsa-simd --bench cycles -- neon/ML-DSA-44/keygen
