@@ -33,12 +33,14 @@
 //! | `prehash` | The twelve hash functions of HashML-DSA. An optimised program links only those that it names |
 //! | `rayon` | Batches across cores |
 //! | `cache` | `KeyCache`, which keeps prepared the keys that come back |
-//! | `pkcs8`, `jwk`, `serde` | Key and signature formats |
-//! | `signature` | The `signature` crate's traits |
+//! | `pkcs8`, `jwk`, `cose`, `hex`, `serde` | Key and signature formats |
+//! | `signature`, `digest` | The `signature` crate's traits, and its digest traits |
+//! | `rustcrypto` | All the traits that a program for the `ml-dsa` crate expects |
 //! | `hkdf` | Keys from a master secret |
 //! | `any-set` | Keys whose parameter set is known only at run time |
 //!
-//! The traits are those of `rand_core` 0.10 (re-exported), `pkcs8` 0.11 and `signature` 3.
+//! The traits are those of `rand_core` 0.10 (re-exported), `pkcs8` 0.11, `signature` 3 and
+//! `crypto-common` 0.2.
 
 #![no_std]
 
@@ -68,6 +70,8 @@ struct Readme;
 pub use api::any_set::*;
 #[cfg(feature = "alloc")]
 pub use api::batch;
+#[cfg(feature = "jwk")]
+pub use api::formats::key_set;
 #[cfg(feature = "pkcs8")]
 pub use api::formats::private_key::PrivateKeyForm;
 #[cfg(feature = "_internals")]
@@ -75,6 +79,8 @@ pub use api::formats::private_key::PrivateKeyForm;
 pub use api::internals;
 #[cfg(feature = "cache")]
 pub use api::key_cache::{CacheStats, KeyCache};
+#[cfg(feature = "hkdf")]
+pub use api::master::derive_seed;
 pub use api::mu::{Key, Mu, MuHasher};
 pub use api::prehash::PreHash;
 pub use api::prepared_key::PreparedVerifyingKey;
@@ -83,6 +89,8 @@ pub use api::self_test::self_test_in;
 pub use api::self_test::{self_test, self_test_on};
 pub use api::signature::Signature;
 pub use api::signing_key::SigningKey;
+#[cfg(feature = "rustcrypto")]
+pub use api::traits::rustcrypto;
 pub use api::verifying_key::VerifyingKey;
 pub use api::{hazmat, precompile, storage};
 pub use backend::Backend;

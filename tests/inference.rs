@@ -1,11 +1,11 @@
-//! Programs that never mention storage need no annotation for it.
+//! Programs that compiled without a type annotation still do.
 
 use std::sync::Arc;
 
-use mldsa_simd::{MlDsa44, PreparedVerifyingKey, Signature, SigningKey, VerifyingKey, hazmat};
+use mldsa_simd::{AnySignature, MlDsa44, PreparedVerifyingKey, Signature, SigningKey, VerifyingKey, hazmat};
 use pkcs8::der::Decode;
 use pkcs8::{DecodePrivateKey, EncodePrivateKey, PrivateKeyInfoRef};
-use signature::{Signer, Verifier};
+use signature::{Keypair, Signer, Verifier};
 
 #[test]
 fn the_parameter_set_alone_settles_a_key_type() {
@@ -30,4 +30,19 @@ fn the_parameter_set_alone_settles_a_key_type() {
         PreparedVerifyingKey::verify(&prepared, b"", b"", signature).unwrap();
         Verifier::verify(&PreparedVerifyingKey::clone(&prepared), b"", signature).unwrap();
     }
+}
+
+/// Each line would need an annotation if its trait had a second implementation that fits.
+#[test]
+fn byte_strings_convert_without_annotations() {
+    let key = Arc::new(SigningKey::<MlDsa44>::from_seed(&[7; 32]));
+    let (public, signature) = (key.as_ref().verifying_key().clone(), key.try_sign(b"").unwrap());
+    let (public_bytes, signature_bytes) = (public.as_ref().to_vec(), signature.as_ref().to_vec());
+
+    assert!(public == VerifyingKey::try_from(public_bytes.as_ref()).unwrap());
+    assert!(signature == Signature::try_from(signature_bytes.as_ref()).unwrap());
+    assert!(signature == signature_bytes.as_slice().try_into().unwrap());
+    assert_eq!(AnySignature::try_from(signature_bytes.as_ref()).unwrap().as_bytes(), signature_bytes);
+    assert_eq!(<[u8; 2420]>::try_from(signature_bytes.as_slice()).unwrap()[..], signature_bytes);
+    assert!(Keypair::verifying_key(&*key) == public);
 }

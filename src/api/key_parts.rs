@@ -1,9 +1,10 @@
 //! The parts of a private key. They are built in place, so that moving it leaves no copy of a secret.
 
+use core::hint::black_box;
 use core::mem::MaybeUninit;
 
 use crate::backend::{Memory, Slots, bytes_for};
-use crate::base::{NttPoly, Params, SmallPoly, T0Poly, wipe};
+use crate::base::{NttPoly, Params, SmallPoly, T0Poly, declassify, wipe, wiping_stack};
 use crate::fips204::key::{KeyHeader, NewKey, PrivateKey};
 
 /// ξ, unless the key was imported without it.
@@ -65,16 +66,28 @@ impl<M: Memory> KeyParts<M> {
     }
 }
 
+/// Compares K, s1 and s2 in constant time. Under one public key, t0 follows from them.
+pub(super) fn have_same_secrets(first: PrivateKey<'_>, second: PrivateKey<'_>) -> bool {
+    wiping_stack(|| {
+        let mut difference = 0;
+        for (a, b) in first.header.key.iter().zip(&second.header.key) {
+            difference |= a ^ b;
+        }
+        for (first, second) in first.s.iter().zip(second.s) {
+            for (a, b) in first.coefficients().iter().zip(second.coefficients()) {
+                difference |= (a ^ b).cast_unsigned();
+            }
+        }
+        // The verdict is the caller's output. Every bit of the difference is needed, so no loop ends early.
+        declassify(black_box(difference) == 0)
+    })
+}
+
 #[cfg(feature = "alloc")]
 impl Clone for KeyParts<crate::backend::Owned> {
     fn clone(&self) -> Self {
         let Self { strings, s, t0, a_hat } = self;
-        crate::base::wiping_stack(|| Self {
-            strings: strings.clone(),
-            s: s.clone(),
-            t0: t0.clone(),
-            a_hat: a_hat.clone(),
-        })
+        wiping_stack(|| Self { strings: strings.clone(), s: s.clone(), t0: t0.clone(), a_hat: a_hat.clone() })
     }
 }
 

@@ -25,22 +25,27 @@ impl<P: ParameterSet> SigningKey<P> {
     /// # Ok::<(), mldsa_simd::Error>(())
     /// ```
     pub fn from_master(master: &[u8], label: &str) -> Result<Self, Error> {
-        if master.len() < MIN_MASTER_LEN {
-            return Err(Error::MasterTooShort { actual: master.len() });
-        }
-        if label.is_empty() {
-            return Err(Error::EmptyLabel);
-        }
         let mut seed = Zeroizing::new([0; 32]);
-        derive_seed(master, label, &mut seed);
+        derive_seed(master, label, &mut *seed)?;
         Ok(Self::from_seed(&seed))
     }
 }
 
-fn derive_seed(master: &[u8], label: &str, seed: &mut [u8; 32]) {
+/// Fills `seed` by the HKDF of [`SigningKey::from_master`], for other algorithms' keys from the same
+/// master. A shorter seed is the start of a longer one, so give each its own label.
+///
+/// # Errors
+/// [`Error::MasterTooShort`], [`Error::EmptyLabel`] or [`Error::SeedTooLong`].
+pub fn derive_seed(master: &[u8], label: &str, seed: &mut [u8]) -> Result<(), Error> {
+    if master.len() < MIN_MASTER_LEN {
+        return Err(Error::MasterTooShort { actual: master.len() });
+    }
+    if label.is_empty() {
+        return Err(Error::EmptyLabel);
+    }
     // HKDF and HMAC leave their keys and blocks on the stack.
     wiping_stack_to::<{ depth::FOREIGN }, _>(|| {
         Hkdf::<Sha512>::new(Some(&[0; 32]), master).expand(label.as_bytes(), seed)
     })
-    .expect("32 bytes are within HKDF's limit");
+    .map_err(|_| Error::SeedTooLong { actual: seed.len() })
 }

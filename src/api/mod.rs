@@ -7,6 +7,7 @@
 pub(crate) mod any_set;
 #[cfg(feature = "alloc")]
 pub mod batch;
+mod byte_string;
 pub(crate) mod formats;
 pub mod hazmat;
 #[cfg(feature = "_internals")]
@@ -15,15 +16,15 @@ pub mod internals;
 pub(crate) mod key_cache;
 mod key_parts;
 #[cfg(feature = "hkdf")]
-mod master;
+pub(crate) mod master;
 pub(crate) mod mu;
 pub mod precompile;
 pub(crate) mod prehash;
 pub(crate) mod prepared_key;
 pub(crate) mod self_test;
 pub(crate) mod signature;
-#[cfg(feature = "signature")]
-mod signature_traits;
 pub(crate) mod signing_key;
 pub mod storage;
+#[cfg(feature = "signature")]
+pub(crate) mod traits;
 pub(crate) mod verifying_key;

@@ -43,6 +43,34 @@ impl Mu {
         Ok(Self(hash_on(backend, &message.after(&tr))))
     }
 
+    /// For HashML-DSA of a whole message, which is hashed with `function`.
+    ///
+    /// ```
+    /// use mldsa_simd::{MlDsa65, Mu, PreHash, SigningKey};
+    ///
+    /// let key = SigningKey::<MlDsa65>::generate()?;
+    /// let signature = key.sign_mu(&Mu::prehashed(&key, PreHash::Sha512, b"message", b"")?)?;
+    ///
+    /// let public = key.verifying_key();
+    /// public.verify_mu(&Mu::prehashed(public, PreHash::Sha512, b"message", b"")?, &signature)?;
+    /// # Ok::<(), mldsa_simd::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::ContextTooLong`].
+    #[cfg(feature = "prehash")]
+    #[inline(always)]
+    pub fn prehashed(
+        key: &impl Key,
+        function: PreHash,
+        message: &[u8],
+        context: &[u8],
+    ) -> Result<Self, Error> {
+        let mut hasher = MuHasher::prehashed(key, function, context)?;
+        hasher.update(message);
+        Ok(hasher.finalize())
+    }
+
     /// For HashML-DSA, from the message's digest under `function`.
     ///
     /// # Errors
@@ -72,6 +100,19 @@ impl Mu {
     #[must_use]
     pub fn as_bytes(&self) -> &[u8; 64] {
         &self.0
+    }
+}
+
+/// As [`Mu::from_bytes`].
+impl From<[u8; 64]> for Mu {
+    fn from(bytes: [u8; 64]) -> Self {
+        Self(bytes)
+    }
+}
+
+impl From<Mu> for [u8; 64] {
+    fn from(mu: Mu) -> Self {
+        mu.0
     }
 }
 

@@ -286,6 +286,22 @@ impl<P: ParameterSet> Clone for SigningKey<P> {
     }
 }
 
+/// Whether two keys make the same signatures, so a key equals its import without the seed. The time
+/// depends on the public keys alone.
+impl<P: ParameterSet, S: Storage> PartialEq for SigningKey<P, S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.public == other.public && key_parts::have_same_secrets(self.private.view(), other.private.view())
+    }
+}
+
+impl<P: ParameterSet, S: Storage> Eq for SigningKey<P, S> {}
+
+impl<P: ParameterSet, S: Storage> AsRef<VerifyingKey<P>> for SigningKey<P, S> {
+    fn as_ref(&self) -> &VerifyingKey<P> {
+        &self.public
+    }
+}
+
 impl<P: ParameterSet, S: Storage> ZeroizeOnDrop for SigningKey<P, S> {}
 
 impl<P: ParameterSet, S: Storage> Key for SigningKey<P, S> {}

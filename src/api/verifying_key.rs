@@ -1,9 +1,6 @@
 //! The public key as bytes.
 
-use core::fmt;
-
 use crate::api::mu::{SealedKey, hash_on};
-use crate::api::signature::impl_byte_string;
 use crate::backend::{dispatch, prefetch};
 use crate::base::params::{ByteArray, Params};
 use crate::fips204::Digest;
@@ -17,7 +14,7 @@ use crate::{Backend, Error, Key, Mu, ParameterSet, Signature};
 #[derive(Clone)]
 pub struct VerifyingKey<P: ParameterSet> {
     pub(crate) bytes: P::PublicKeyBytes,
-    backend: Backend,
+    pub(super) backend: Backend,
 }
 
 impl<P: ParameterSet> VerifyingKey<P> {
@@ -109,5 +106,3 @@ impl<P: ParameterSet> SealedKey for VerifyingKey<P> {
         (hash_on(self.backend, &[self.as_bytes()]), self.backend)
     }
 }
-
-impl_byte_string!(VerifyingKey);

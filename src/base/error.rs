@@ -100,6 +100,22 @@ pub enum Error {
     EmptyLabel,
     /// The self-test got a wrong answer.
     SelfTestFailed,
+    /// More bytes were asked of a master secret than HKDF can give.
+    #[non_exhaustive]
+    SeedTooLong {
+        /// The length that was asked for.
+        actual: usize,
+    },
+    /// A JWK set is empty, or has no key with the `kid`.
+    NoMatchingJwk,
+    /// Different keys of a JWK set fit, and no `kid` tells them apart.
+    AmbiguousJwk,
+    /// A JSON Web Key says that it is not for the operation.
+    #[non_exhaustive]
+    ForbiddenByJwk {
+        /// `use` or `key_ops`.
+        member: &'static str,
+    },
 }
 
 impl Error {
@@ -160,6 +176,14 @@ impl fmt::Display for Error {
             }
             Self::EmptyLabel => f.write_str("the label must not be empty"),
             Self::SelfTestFailed => f.write_str("the self-test got a wrong answer"),
+            Self::SeedTooLong { actual } => {
+                write!(f, "a derived seed must be at most 16320 bytes, not {actual}")
+            }
+            Self::NoMatchingJwk => f.write_str("the JWK set has no such key"),
+            Self::AmbiguousJwk => f.write_str("more than one key of the JWK set fits: name one by its `kid`"),
+            Self::ForbiddenByJwk { member } => {
+                write!(f, "the JSON Web Key's `{member}` does not allow the operation")
+            }
         }
     }
 }

@@ -4,8 +4,12 @@
 mod common;
 
 mod any_set;
+mod conversions;
+mod cose_key;
 mod jwk;
+mod key_set;
 mod master;
+mod ml_dsa_crate;
 mod pkcs8_and_spki;
 mod serde_forms;
 mod signature_traits;

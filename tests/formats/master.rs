@@ -1,5 +1,5 @@
 use mldsa_simd::AnyParameterSet::{MlDsa65, MlDsa87};
-use mldsa_simd::{AnySigningKey, Error};
+use mldsa_simd::{AnySigningKey, Error, derive_seed};
 use sha2::{Digest, Sha256};
 
 use crate::counting_seed;
@@ -41,4 +41,13 @@ fn a_short_master_or_an_empty_label_is_refused() {
         Err(Error::MasterTooShort { actual: 15, .. })
     ));
     assert_eq!(AnySigningKey::from_master(MlDsa65, &[0; 16], "").unwrap_err(), Error::EmptyLabel);
+}
+
+#[test]
+fn a_seed_of_any_length_starts_with_the_keys() {
+    let mut seed = [0; 16321];
+    derive_seed(&[0; 16], "a", &mut seed[..16320]).unwrap();
+    assert_eq!(AnySigningKey::from_master(MlDsa65, &[0; 16], "a").unwrap().seed(), seed.first_chunk());
+    let error = derive_seed(&[0; 16], "a", &mut seed).unwrap_err();
+    assert_eq!(error.to_string(), "a derived seed must be at most 16320 bytes, not 16321");
 }

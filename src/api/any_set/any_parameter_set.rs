@@ -1,6 +1,9 @@
 use core::{fmt, str::FromStr};
 
-use crate::{Error, MlDsa44, MlDsa65, MlDsa87, ParameterSet, VerifyingKey};
+use crate::{
+    Error, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedVerifyingKey, SigningKey, VerifyingKey,
+    precompile,
+};
 
 /// A parameter set as a value.
 ///
@@ -15,12 +18,22 @@ pub enum AnyParameterSet {
     MlDsa87,
 }
 
-macro_rules! constant {
-    ($set:expr, $name:ident) => {
+/// Evaluates `$body` with `$P` standing for the set's type.
+macro_rules! in_set {
+    ($set:expr, $P:ident => $body:expr) => {
         match $set {
-            Self::MlDsa44 => MlDsa44::$name,
-            Self::MlDsa65 => MlDsa65::$name,
-            Self::MlDsa87 => MlDsa87::$name,
+            Self::MlDsa44 => {
+                type $P = MlDsa44;
+                $body
+            }
+            Self::MlDsa65 => {
+                type $P = MlDsa65;
+                $body
+            }
+            Self::MlDsa87 => {
+                type $P = MlDsa87;
+                $body
+            }
         }
     };
 }
@@ -31,22 +44,32 @@ impl AnyParameterSet {
 
     /// The standard's name, such as `"ML-DSA-65"`.
     pub const fn name(self) -> &'static str {
-        constant!(self, NAME)
+        in_set!(self, P => P::NAME)
     }
 
     /// The length of a public key in bytes.
     pub const fn public_key_len(self) -> usize {
-        constant!(self, PUBLIC_KEY_LEN)
+        in_set!(self, P => P::PUBLIC_KEY_LEN)
     }
 
     /// The length of an expanded private key in bytes.
     pub const fn expanded_key_len(self) -> usize {
-        constant!(self, EXPANDED_KEY_LEN)
+        in_set!(self, P => P::EXPANDED_KEY_LEN)
     }
 
     /// The length of a signature in bytes.
     pub const fn signature_len(self) -> usize {
-        constant!(self, SIGNATURE_LEN)
+        in_set!(self, P => P::SIGNATURE_LEN)
+    }
+
+    /// [`SigningKey::STORAGE_LEN`], which is also about what such a key takes on the heap.
+    pub const fn signing_key_storage_len(self) -> usize {
+        in_set!(self, P => SigningKey::<P>::STORAGE_LEN)
+    }
+
+    /// The same for a [`PreparedVerifyingKey`].
+    pub const fn prepared_key_storage_len(self) -> usize {
+        in_set!(self, P => PreparedVerifyingKey::<P>::STORAGE_LEN)
     }
 
     /// [`VerifyingKey::verify_bytes`] in this set.
@@ -57,12 +80,20 @@ impl AnyParameterSet {
         context: &[u8],
         signature: &[u8],
     ) -> Result<(), Error> {
-        let verify = match self {
-            Self::MlDsa44 => VerifyingKey::<MlDsa44>::verify_bytes,
-            Self::MlDsa65 => VerifyingKey::<MlDsa65>::verify_bytes,
-            Self::MlDsa87 => VerifyingKey::<MlDsa87>::verify_bytes,
-        };
-        verify(key, message, context, signature)
+        in_set!(self, P => VerifyingKey::<P>::verify_bytes(key, message, context, signature))
+    }
+
+    /// [`precompile::verify`] in this set.
+    #[must_use]
+    pub fn precompile(self, input: &[u8]) -> [u8; 32] {
+        in_set!(self, P => precompile::verify::<P>(input))
+    }
+
+    /// [`precompile::verify_cached`] in this set.
+    #[cfg(feature = "cache")]
+    #[must_use]
+    pub fn precompile_cached(self, cache: &crate::KeyCache, input: &[u8]) -> [u8; 32] {
+        in_set!(self, P => precompile::verify_cached::<P>(cache, input))
     }
 
     /// The set in which `what` is as long as `bytes`.

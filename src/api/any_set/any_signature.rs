@@ -2,7 +2,7 @@ use crate::{AnyParameterSet, Error, Signature};
 
 any_enum! {
     /// A [`Signature`] of any parameter set.
-    #[derive(Eq, Hash, PartialEq)]
+    #[derive(Eq, Hash, Ord, PartialEq, PartialOrd)]
     AnySignature(Signature)
 }
 
@@ -16,13 +16,5 @@ impl AnySignature {
     /// The signature's bytes.
     pub fn as_bytes(&self) -> &[u8] {
         each!(self, signature => signature.as_bytes())
-    }
-}
-
-impl TryFrom<&[u8]> for AnySignature {
-    type Error = Error;
-
-    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_bytes(bytes)
     }
 }

@@ -21,6 +21,7 @@ any_enum! {
     /// public.verify(b"message", b"", &signature)?;
     /// # Ok::<(), mldsa_simd::Error>(())
     /// ```
+    #[derive(Eq, PartialEq)]
     AnySigningKey(SigningKey)
 }
 

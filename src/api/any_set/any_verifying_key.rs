@@ -4,7 +4,7 @@ use crate::{AnyParameterSet, AnySignature, Backend, Error, Mu, VerifyingKey};
 
 any_enum! {
     /// A [`VerifyingKey`] of any parameter set.
-    #[derive(Eq, Hash, PartialEq)]
+    #[derive(Eq, Hash, Ord, PartialEq, PartialOrd)]
     AnyVerifyingKey(VerifyingKey)
 }
 
@@ -36,6 +36,14 @@ impl AnyVerifyingKey {
     #[cfg(feature = "alloc")]
     pub fn prepare(&self) -> AnyPreparedVerifyingKey {
         each!(self, key => wrap AnyPreparedVerifyingKey(key.prepare()))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl AnyPreparedVerifyingKey {
+    /// A copy of the key that this was prepared from.
+    pub fn verifying_key(&self) -> AnyVerifyingKey {
+        each!(self, key => wrap AnyVerifyingKey(key.verifying_key().clone()))
     }
 }
 

@@ -84,6 +84,8 @@ macro_rules! impl_key {
 
 #[cfg(feature = "alloc")]
 mod any_batch;
+#[cfg(feature = "cose")]
+mod any_cose_key;
 #[cfg(feature = "jwk")]
 mod any_jwk;
 mod any_parameter_set;
@@ -93,6 +95,7 @@ mod any_signature;
 #[cfg(feature = "alloc")]
 mod any_signing_key;
 mod any_verifying_key;
+mod conversions;
 
 pub use any_parameter_set::AnyParameterSet;
 pub use any_signature::AnySignature;

@@ -1,15 +1,24 @@
 //! JSON Web Keys of type `AKP` (RFC 9964).
 
-use alloc::{borrow::Cow, string::String};
+use alloc::{borrow::Cow, format, string::String};
 
 use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 use serde::Deserialize;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, Zeroizing};
 
-use super::expect_set;
+use super::{expect_set, key_of_seed};
 use crate::{Error, ParameterSet, SigningKey, VerifyingKey};
 
-const KEY_TYPE: &str = "AKP";
+pub(super) const KEY_TYPE: &str = "AKP";
+
+pub(super) fn parse_object<'a, T: Deserialize<'a>>(what: &'static str, json: &'a str) -> Result<T, Error> {
+    let json = json.trim_start_matches('\u{feff}').trim_start();
+    // Serde would also take an array of the members, and its messages may quote a secret.
+    let parsed = json.starts_with('{').then(|| serde_json::from_str(json).ok());
+    parsed.flatten().ok_or(Error::Malformed { what, fault: None })
+}
 
 /// A string that stays in the caller's text unless it has escapes, and is wiped if it does not.
 #[derive(Deserialize)]
@@ -38,8 +47,9 @@ impl Text<'_> {
     }
 }
 
+/// The members that make up the key.
 #[derive(Deserialize)]
-pub(crate) struct Jwk<'a> {
+pub(crate) struct Members<'a> {
     kty: Cow<'a, str>,
     alg: Option<Cow<'a, str>>,
     #[serde(borrow, rename = "pub")]
@@ -48,12 +58,9 @@ pub(crate) struct Jwk<'a> {
     seed: Option<Text<'a>>,
 }
 
-impl<'a> Jwk<'a> {
+impl<'a> Members<'a> {
     pub(crate) fn parse(json: &'a str) -> Result<Self, Error> {
-        let json = json.trim_start_matches('\u{feff}').trim_start();
-        // Serde would also take an array of the members, and its messages may quote a secret.
-        let parsed = json.starts_with('{').then(|| serde_json::from_str(json).ok());
-        parsed.flatten().ok_or(Error::Malformed { what: "JSON Web Key", fault: None })
+        parse_object("JSON Web Key", json)
     }
 
     pub(crate) fn set_name(&self) -> Result<&'static str, Error> {
@@ -82,45 +89,60 @@ impl<'a> Jwk<'a> {
         }
         Base64UrlUnpadded::decode(text, &mut *seed)
             .map_err(|_| member.malformed("base64url in the JWK's `priv`"))?;
-        let key = SigningKey::<P>::from_seed(&seed);
-        if key.verifying_key().as_bytes() != public.as_bytes() {
-            return Err(Error::InconsistentPublicKey);
-        }
-        Ok(key)
+        key_of_seed(&*seed, &public)
     }
 }
 
-/// No value needs escaping, and joining sizes the string once, which leaves no copy of the seed.
-fn write<P: ParameterSet>(public: &VerifyingKey<P>, seed: Option<&[u8; 32]>) -> String {
+/// Only `kid` needs escaping, and joining sizes the string once, which leaves no copy of the seed.
+fn write<P: ParameterSet>(public: &VerifyingKey<P>, seed: Option<&[u8; 32]>, kid: Option<&str>) -> String {
     let public = Base64UrlUnpadded::encode_string(public.as_bytes());
     let seed = seed.map(|seed| Zeroizing::new(Base64UrlUnpadded::encode_string(seed)));
     let (seed_name, seed) = seed.as_ref().map_or(("", ""), |seed| (r#"","priv":""#, seed));
+    let kid = kid.map(|kid| format!(r#","kid":{}"#, Value::from(kid))).unwrap_or_default();
     let start = [r#"{"kty":""#, KEY_TYPE, r#"","alg":""#, P::NAME].concat();
-    [&start, r#"","pub":""#, &public, seed_name, seed, r#""}"#].concat()
+    [&start, r#"","pub":""#, &public, seed_name, seed, r#"""#, &kid, "}"].concat()
 }
 
 impl<P: ParameterSet> SigningKey<P> {
     /// Reads a private JSON Web Key, and checks that its public key belongs to its seed.
     pub fn from_jwk(json: &str) -> Result<Self, Error> {
-        Jwk::parse(json)?.signing_key()
+        Members::parse(json)?.signing_key()
     }
 
     /// The key as a private JSON Web Key. That holds the seed, so a key that was imported without
     /// one gives [`Error::MissingSeed`].
     pub fn to_jwk(&self) -> Result<Zeroizing<String>, Error> {
         let seed = self.seed().ok_or(Error::MissingSeed)?;
-        Ok(Zeroizing::new(write(self.verifying_key(), Some(seed))))
+        Ok(Zeroizing::new(write(self.verifying_key(), Some(seed), None)))
+    }
+
+    /// [`to_jwk`](Self::to_jwk) with a `kid`.
+    pub fn to_jwk_with_kid(&self, kid: &str) -> Result<Zeroizing<String>, Error> {
+        let seed = self.seed().ok_or(Error::MissingSeed)?;
+        Ok(Zeroizing::new(write(self.verifying_key(), Some(seed), Some(kid))))
     }
 }
 
 impl<P: ParameterSet> VerifyingKey<P> {
     /// Reads the public key of a JSON Web Key.
     pub fn from_jwk(json: &str) -> Result<Self, Error> {
-        Jwk::parse(json)?.verifying_key()
+        Members::parse(json)?.verifying_key()
     }
 
     /// The key as a public JSON Web Key.
     pub fn to_jwk(&self) -> String {
-        write(self, None)
+        write(self, None, None)
+    }
+
+    /// [`to_jwk`](Self::to_jwk) with a `kid`, which is often the [thumbprint](Self::jwk_thumbprint).
+    pub fn to_jwk_with_kid(&self, kid: &str) -> String {
+        write(self, None, Some(kid))
+    }
+
+    /// The key's SHA-256 thumbprint (RFC 7638), in base64url.
+    pub fn jwk_thumbprint(&self) -> String {
+        let public = Base64UrlUnpadded::encode_string(self.as_bytes());
+        let members = format!(r#"{{"alg":"{}","kty":"{KEY_TYPE}","pub":"{public}"}}"#, P::NAME);
+        Base64UrlUnpadded::encode_string(&Sha256::digest(members))
     }
 }
