@@ -60,6 +60,7 @@ impl Kind {
 }
 
 /// One key, certificate or signature, unwrapped but not yet checked.
+#[derive(Clone)]
 pub struct Item {
     pub kind: Kind,
     /// How the file spells it: PEM, DER, JSON, raw, hex or base64.

@@ -1,6 +1,7 @@
 //! From a key file to a checked key.
 
 use anyhow::{Context, Result, bail, ensure};
+pub use mldsa_simd::key_set::Operation;
 use mldsa_simd::{AnyParameterSet, AnySigningKey, AnyVerifyingKey};
 
 pub use super::scheme::Scheme;
@@ -10,13 +11,6 @@ use super::{
     jwk, key_info,
 };
 use crate::encryption;
-
-/// What a key is opened for, which a JWK may forbid.
-#[derive(Clone, Copy)]
-pub enum Operation {
-    Sign,
-    Verify,
-}
 
 /// What a file may not say about itself.
 #[derive(Clone, Copy)]
@@ -64,7 +58,7 @@ impl KeyFile {
             ensure!(
                 other.public == key.public,
                 "holds more than one key; put the right one in a file of its own{}",
-                jwk::list_kids(candidates.iter().copied().filter(|item| item.kind.is_jwk()))
+                jwk::list_kids(candidates.iter().filter(|item| item.kind.is_jwk()))
             );
             let scheme = key.scheme.max(other.scheme);
             key = Self { scheme, ..if other.private.is_some() { other } else { key } };
@@ -113,7 +107,7 @@ impl KeyFile {
 }
 
 /// The items that must all hold the wanted key.
-fn candidates<'a>(items: &'a [Item], hints: &Hints) -> Result<Vec<&'a Item>> {
+fn candidates(items: &[Item], hints: &Hints) -> Result<Vec<Item>> {
     if items.iter().any(|item| item.kind.is_jwk()) {
         return jwk::choose(items, hints);
     }
@@ -126,5 +120,5 @@ fn candidates<'a>(items: &'a [Item], hints: &Hints) -> Result<Vec<&'a Item>> {
     if !keys.iter().any(|item| item.kind.is_private()) {
         keys.extend(certificates.first());
     }
-    Ok(keys)
+    Ok(keys.into_iter().cloned().collect())
 }
