@@ -4,7 +4,9 @@
  * - A pointer must be valid for the length that follows it. An input may be null if its length is 0.
  *   Any other null pointer, and any wrong length, gives an error code.
  * - The length of an output must be exactly that of what is written. A failed call writes nothing,
- *   except that a key which could not be made is set to null.
+ *   except that a key or hasher which could not be made is set to null.
+ * - A key file is the exception: it takes a capacity, and its length is stored in *file_len, even if
+ *   the capacity is too small. A null buffer with a capacity of 0 asks for the length alone.
  * - Outputs must not overlap inputs or each other, and inputs must not change during a call.
  * - A key never changes, so any number of threads may use it at once. Free it once, after its last use.
  * - A batch gives each item the status of the single call, whatever the other items are. It returns
@@ -19,6 +21,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+/**
+ * The length of mu, the hash of a public key, a context and a message that a signature is made from.
+ */
+#define MLDSA_MU_LEN 64
 
 #define MLDSA_SEED_LEN 32
 
@@ -41,6 +48,11 @@
 #define MLDSA_87_SECRET_KEY_LEN 4896
 
 #define MLDSA_87_SIGNATURE_LEN 4627
+
+/**
+ * Computes mu from a message in pieces. It keeps no pointer to its key, and is for one thread at a time.
+ */
+typedef struct mldsa_mu_hasher mldsa_mu_hasher;
 
 /**
  * A private key with its matrix and tables ready.
@@ -96,6 +108,72 @@ typedef struct mldsa_verify_item {
  */
 typedef uint32_t mldsa_set;
 
+/**
+ * How a key file is spelled: `MLDSA_DER` or `MLDSA_PEM`. PEM is written without a final zero byte.
+ */
+typedef uint32_t mldsa_encoding;
+
+/**
+ * What PKCS#8 holds of a private key: one of the `MLDSA_FORM_` values.
+ */
+typedef uint32_t mldsa_form;
+
+/**
+ * `MLDSA_PURE` for ML-DSA itself, or the hash function of HashML-DSA.
+ */
+typedef uint32_t mldsa_prehash;
+
+#define MLDSA_DER 0
+
+#define MLDSA_PEM 1
+
+/**
+ * The seed, as RFC 9881 recommends.
+ */
+#define MLDSA_FORM_SEED 0
+
+/**
+ * The expanded key, which is all that a key without its seed can give.
+ */
+#define MLDSA_FORM_EXPANDED 1
+
+/**
+ * Both, as OpenSSL writes it.
+ */
+#define MLDSA_FORM_BOTH 2
+
+#define MLDSA_PURE 0
+
+#define MLDSA_SHA256 1
+
+#define MLDSA_SHA384 2
+
+#define MLDSA_SHA512 3
+
+#define MLDSA_SHA224 4
+
+#define MLDSA_SHA512_224 5
+
+#define MLDSA_SHA512_256 6
+
+#define MLDSA_SHA3_224 7
+
+#define MLDSA_SHA3_256 8
+
+#define MLDSA_SHA3_384 9
+
+#define MLDSA_SHA3_512 10
+
+/**
+ * With a digest of 32 bytes.
+ */
+#define MLDSA_SHAKE128 11
+
+/**
+ * With a digest of 64 bytes.
+ */
+#define MLDSA_SHAKE256 12
+
 #define MLDSA_44 44
 
 #define MLDSA_65 65
@@ -148,7 +226,7 @@ typedef uint32_t mldsa_set;
 #define MLDSA_ERR_MODE 6
 
 /**
- * The parts of a secret key are out of range or do not agree.
+ * The parts of a secret key or of its file are out of range or do not agree.
  */
 #define MLDSA_ERR_INVALID_KEY 7
 
@@ -166,6 +244,32 @@ typedef uint32_t mldsa_set;
  * A fault in the library or the machine.
  */
 #define MLDSA_ERR_INTERNAL 10
+
+/**
+ * The value is not that of a hash function.
+ */
+#define MLDSA_ERR_PREHASH 12
+
+/**
+ * The value is not that of an encoding, or not that of a form.
+ */
+#define MLDSA_ERR_FORMAT 13
+
+/**
+ * A key file is damaged, or is not the PKCS#8 or SubjectPublicKeyInfo of RFC 9881.
+ */
+#define MLDSA_ERR_MALFORMED 14
+
+/**
+ * A key file is for another algorithm than ML-DSA.
+ */
+#define MLDSA_ERR_ALGORITHM 15
+
+/**
+ * The input is not UTF-8 with a PEM block of the kind that is needed. It may be DER, a certificate,
+ * or a key with a password.
+ */
+#define MLDSA_ERR_NO_PEM_BLOCK 16
 
 #ifdef __cplusplus
 extern "C" {
@@ -197,6 +301,51 @@ mldsa_status mldsa_verify_batch(mldsa_set set,
                                 mldsa_status *statuses);
 
 /**
+ * Reads and checks a private key of any set and form, without a password. From PEM it takes the
+ * first `PRIVATE KEY` block.
+ */
+mldsa_status mldsa_signing_key_from_pkcs8(mldsa_encoding encoding,
+                                          const uint8_t *file,
+                                          size_t file_len,
+                                          struct mldsa_signing_key **key);
+
+/**
+ * Reads and prepares a public key of any set. From PEM it takes the first `PUBLIC KEY` block.
+ */
+mldsa_status mldsa_verifying_key_from_spki(mldsa_encoding encoding,
+                                           const uint8_t *file,
+                                           size_t file_len,
+                                           struct mldsa_verifying_key **key);
+
+/**
+ * Writes the private key as a file, which is then yours to wipe.
+ */
+mldsa_status mldsa_signing_key_pkcs8(const struct mldsa_signing_key *key,
+                                     mldsa_form form,
+                                     mldsa_encoding encoding,
+                                     uint8_t *file,
+                                     size_t capacity,
+                                     size_t *file_len);
+
+/**
+ * Writes a signing key's public key as a file.
+ */
+mldsa_status mldsa_signing_key_spki(const struct mldsa_signing_key *key,
+                                    mldsa_encoding encoding,
+                                    uint8_t *file,
+                                    size_t capacity,
+                                    size_t *file_len);
+
+/**
+ * Writes the public key as a file.
+ */
+mldsa_status mldsa_verifying_key_spki(const struct mldsa_verifying_key *key,
+                                      mldsa_encoding encoding,
+                                      uint8_t *file,
+                                      size_t capacity,
+                                      size_t *file_len);
+
+/**
  * Makes a key from the operating system's randomness.
  */
 mldsa_status mldsa_signing_key_generate(mldsa_set set, struct mldsa_signing_key **key);
@@ -216,6 +365,11 @@ mldsa_status mldsa_signing_key_from_secret_key(mldsa_set set,
                                                const uint8_t *secret_key,
                                                size_t secret_key_len,
                                                struct mldsa_signing_key **key);
+
+/**
+ * The key's parameter set, or 0 for null.
+ */
+mldsa_set mldsa_signing_key_parameter_set(const struct mldsa_signing_key *key);
 
 /**
  * Writes the key's seed, which is the form to store.
@@ -262,6 +416,18 @@ mldsa_status mldsa_verifying_key_from_public_key(mldsa_set set,
                                                  struct mldsa_verifying_key **key);
 
 /**
+ * The key's parameter set, or 0 for null.
+ */
+mldsa_set mldsa_verifying_key_parameter_set(const struct mldsa_verifying_key *key);
+
+/**
+ * Writes the public key.
+ */
+mldsa_status mldsa_verifying_key_public_key(const struct mldsa_verifying_key *key,
+                                            uint8_t *public_key,
+                                            size_t public_key_len);
+
+/**
  * Returns `MLDSA_OK` if the signature is valid, and only then.
  */
 mldsa_status mldsa_verifying_key_verify(const struct mldsa_verifying_key *key,
@@ -276,6 +442,108 @@ mldsa_status mldsa_verifying_key_verify(const struct mldsa_verifying_key *key,
  * Frees a key. Null is ignored.
  */
 void mldsa_verifying_key_free(struct mldsa_verifying_key *key);
+
+/**
+ * Writes the `MLDSA_MU_LEN` bytes of mu for a whole message.
+ */
+mldsa_status mldsa_mu_from_message(mldsa_set set,
+                                   const uint8_t *public_key,
+                                   size_t public_key_len,
+                                   mldsa_prehash prehash,
+                                   const uint8_t *message,
+                                   size_t message_len,
+                                   const uint8_t *context,
+                                   size_t context_len,
+                                   uint8_t *mu,
+                                   size_t mu_len);
+
+/**
+ * Writes mu for HashML-DSA, from a digest that was made with `prehash`.
+ */
+mldsa_status mldsa_mu_from_digest(mldsa_set set,
+                                  const uint8_t *public_key,
+                                  size_t public_key_len,
+                                  mldsa_prehash prehash,
+                                  const uint8_t *digest,
+                                  size_t digest_len,
+                                  const uint8_t *context,
+                                  size_t context_len,
+                                  uint8_t *mu,
+                                  size_t mu_len);
+
+/**
+ * Starts a message under a public key's bytes.
+ */
+mldsa_status mldsa_mu_hasher_from_public_key(mldsa_set set,
+                                             const uint8_t *public_key,
+                                             size_t public_key_len,
+                                             mldsa_prehash prehash,
+                                             const uint8_t *context,
+                                             size_t context_len,
+                                             struct mldsa_mu_hasher **hasher);
+
+/**
+ * Starts a message under a signing key's public key.
+ */
+mldsa_status mldsa_mu_hasher_from_signing_key(const struct mldsa_signing_key *key,
+                                              mldsa_prehash prehash,
+                                              const uint8_t *context,
+                                              size_t context_len,
+                                              struct mldsa_mu_hasher **hasher);
+
+/**
+ * Starts a message under a prepared public key.
+ */
+mldsa_status mldsa_mu_hasher_from_verifying_key(const struct mldsa_verifying_key *key,
+                                                mldsa_prehash prehash,
+                                                const uint8_t *context,
+                                                size_t context_len,
+                                                struct mldsa_mu_hasher **hasher);
+
+/**
+ * Appends to the message.
+ */
+mldsa_status mldsa_mu_hasher_update(struct mldsa_mu_hasher *hasher, const uint8_t *piece, size_t piece_len);
+
+/**
+ * Writes mu for the message so far. The hasher is unchanged, and must still be freed.
+ */
+mldsa_status mldsa_mu_hasher_finish(const struct mldsa_mu_hasher *hasher, uint8_t *mu, size_t mu_len);
+
+/**
+ * Frees a hasher. Null is ignored.
+ */
+void mldsa_mu_hasher_free(struct mldsa_mu_hasher *hasher);
+
+/**
+ * Signs the message that mu stands for. Whoever computed mu chose the message and the context.
+ */
+mldsa_status mldsa_signing_key_sign_mu(const struct mldsa_signing_key *key,
+                                       const uint8_t *mu,
+                                       size_t mu_len,
+                                       mldsa_mode mode,
+                                       uint8_t *signature,
+                                       size_t signature_len);
+
+/**
+ * Returns `MLDSA_OK` if the signature is valid for the message that mu stands for, and only then.
+ */
+mldsa_status mldsa_verifying_key_verify_mu(const struct mldsa_verifying_key *key,
+                                           const uint8_t *mu,
+                                           size_t mu_len,
+                                           const uint8_t *signature,
+                                           size_t signature_len);
+
+/**
+ * The same under a public key's bytes.
+ */
+mldsa_status mldsa_verify_mu(mldsa_set set,
+                             const uint8_t *public_key,
+                             size_t public_key_len,
+                             const uint8_t *mu,
+                             size_t mu_len,
+                             const uint8_t *signature,
+                             size_t signature_len);
 
 /**
  * Makes a key pair from the operating system's randomness.

@@ -1,9 +1,11 @@
 //! Opaque keys that stay prepared.
 
-use mldsa_simd::{AnyParameterSet, AnyPreparedVerifyingKey, AnySignature, AnySigningKey, AnyVerifyingKey};
+use mldsa_simd::{
+    AnyParameterSet, AnyPreparedVerifyingKey, AnySignature, AnySigningKey, AnyVerifyingKey, Mu,
+};
 
 use crate::pointers::{Output, create, destroy, handle, input};
-use crate::sets::{MLDSA_SEED_LEN, is_deterministic, mldsa_mode, mldsa_set, parameter_set};
+use crate::sets::{MLDSA_SEED_LEN, is_deterministic, mldsa_mode, mldsa_set, number_of, parameter_set};
 use crate::status::{Failure, MLDSA_ERR_LENGTH, MLDSA_ERR_NO_SEED, Outcome, boundary, mldsa_status};
 
 /// A private key with its matrix and tables ready.
@@ -38,6 +40,13 @@ pub(crate) fn sign(
 ) -> Outcome {
     let sign = if is_deterministic(mode)? { AnySigningKey::sign_deterministic } else { AnySigningKey::sign };
     out.write(sign(key, message, context)?.as_bytes());
+    Ok(())
+}
+
+pub(crate) fn sign_mu(key: &AnySigningKey, mu: &Mu, mode: mldsa_mode, out: &Output) -> Outcome {
+    let sign =
+        if is_deterministic(mode)? { AnySigningKey::sign_mu_deterministic } else { AnySigningKey::sign_mu };
+    out.write(sign(key, mu)?.as_bytes());
     Ok(())
 }
 
@@ -81,6 +90,13 @@ pub unsafe extern "C" fn mldsa_signing_key_from_secret_key(
             import_secret(parameter_set(set)?, input(secret_key, secret_key_len)?).map(mldsa_signing_key)
         })
     })
+}
+
+/// The key's parameter set, or 0 for null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mldsa_signing_key_parameter_set(key: *const mldsa_signing_key) -> mldsa_set {
+    // SAFETY: the header's rules for pointers.
+    unsafe { handle(key) }.map_or(0, |key| number_of(key.0.parameter_set()))
 }
 
 /// Writes the key's seed, which is the form to store.
@@ -168,6 +184,28 @@ pub unsafe extern "C" fn mldsa_verifying_key_from_public_key(
             let public = import_public(parameter_set(set)?, input(public_key, public_key_len)?)?;
             Ok(mldsa_verifying_key(public.prepare()))
         })
+    })
+}
+
+/// The key's parameter set, or 0 for null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mldsa_verifying_key_parameter_set(key: *const mldsa_verifying_key) -> mldsa_set {
+    // SAFETY: the header's rules for pointers.
+    unsafe { handle(key) }.map_or(0, |key| number_of(key.0.parameter_set()))
+}
+
+/// Writes the public key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mldsa_verifying_key_public_key(
+    key: *const mldsa_verifying_key,
+    public_key: *mut u8,
+    public_key_len: usize,
+) -> mldsa_status {
+    // SAFETY: the header's rules for pointers.
+    boundary(|| unsafe {
+        let public = handle(key)?.0.verifying_key();
+        Output::new(public_key, public_key_len, public.as_bytes().len())
+            .map(|out| out.write(public.as_bytes()))
     })
 }
 

@@ -6,7 +6,9 @@
 #![allow(missing_docs, reason = "sizes and fields whose names say it all would clutter the header")]
 
 pub mod batch;
+pub mod key_files;
 pub mod keys;
+pub mod mu;
 pub mod one_shot;
 mod pointers;
 pub mod sets;

@@ -1,6 +1,6 @@
 //! Calls that take keys as bytes and keep nothing.
 
-use mldsa_simd::{AnyParameterSet, AnySigningKey, MlDsa44, MlDsa65, MlDsa87, precompile};
+use mldsa_simd::{AnyParameterSet, AnySigningKey};
 
 use crate::keys::{exactly, expand_seed, import_secret, sign};
 use crate::pointers::{Output, input};
@@ -121,13 +121,9 @@ pub unsafe extern "C" fn mldsa_precompile(
 ) -> mldsa_status {
     // SAFETY: the header's rules for pointers.
     boundary(|| unsafe {
-        let verify = match parameter_set(set)? {
-            AnyParameterSet::MlDsa44 => precompile::verify::<MlDsa44>,
-            AnyParameterSet::MlDsa65 => precompile::verify::<MlDsa65>,
-            AnyParameterSet::MlDsa87 => precompile::verify::<MlDsa87>,
-        };
+        let set = parameter_set(set)?;
         Output::new(verdict, verdict_len, MLDSA_VERDICT_LEN)?
-            .write(&verify(input(call_data, call_data_len)?));
+            .write(&set.precompile(input(call_data, call_data_len)?));
         Ok(())
     })
 }

@@ -32,6 +32,13 @@ pub(crate) unsafe fn handle<'a, T>(key: *const T) -> Outcome<&'a T> {
     unsafe { key.as_ref() }.ok_or(Failure(MLDSA_ERR_NULL_POINTER))
 }
 
+/// # Safety
+/// As [`handle`], and nothing else uses the value while the reference lives.
+pub(crate) unsafe fn handle_mut<'a, T>(value: *mut T) -> Outcome<&'a mut T> {
+    // SAFETY: the caller's promise.
+    unsafe { value.as_mut() }.ok_or(Failure(MLDSA_ERR_NULL_POINTER))
+}
+
 /// Stores a new handle in `out`, or null if making it fails.
 ///
 /// # Safety
@@ -53,6 +60,22 @@ pub(crate) unsafe fn destroy<T>(key: *mut T) {
         // SAFETY: the caller's promise.
         drop(unsafe { Box::from_raw(key) });
     }
+}
+
+/// Writes the length of `bytes`, and then the bytes, unless `data` is null and `capacity` is 0.
+///
+/// # Safety
+/// Unless null, `data` can take `capacity` bytes and `len` can be written.
+pub(crate) unsafe fn write_sized(bytes: &[u8], data: *mut u8, capacity: usize, len: *mut usize) -> Outcome {
+    check_array(len, 1)?;
+    check_array(data, capacity)?;
+    // SAFETY: not null, as just checked; the caller vouches for the rest.
+    unsafe { len.write(bytes.len()) };
+    if !data.is_null() {
+        // SAFETY: the caller's promise, since this is at most `capacity`.
+        unsafe { Output::new(data, capacity.min(bytes.len()), bytes.len()) }?.write(bytes);
+    }
+    Ok(())
 }
 
 /// A caller's buffer of the right length. It may be uninitialised, so it never becomes a slice.

@@ -58,13 +58,18 @@ pub extern "C" fn mldsa_backend() -> *const c_char {
     NAME.as_ptr()
 }
 
-pub(crate) fn parameter_set(set: mldsa_set) -> Outcome<AnyParameterSet> {
-    match set {
-        MLDSA_44 => Ok(AnyParameterSet::MlDsa44),
-        MLDSA_65 => Ok(AnyParameterSet::MlDsa65),
-        MLDSA_87 => Ok(AnyParameterSet::MlDsa87),
-        _ => Err(Failure(MLDSA_ERR_PARAMETER_SET)),
-    }
+const NUMBERED: [(mldsa_set, AnyParameterSet); 3] = [
+    (MLDSA_44, AnyParameterSet::MlDsa44),
+    (MLDSA_65, AnyParameterSet::MlDsa65),
+    (MLDSA_87, AnyParameterSet::MlDsa87),
+];
+
+pub(crate) fn parameter_set(number: mldsa_set) -> Outcome<AnyParameterSet> {
+    NUMBERED.iter().find(|row| row.0 == number).map(|row| row.1).ok_or(Failure(MLDSA_ERR_PARAMETER_SET))
+}
+
+pub(crate) fn number_of(set: AnyParameterSet) -> mldsa_set {
+    NUMBERED.iter().find(|row| row.1 == set).map_or(0, |row| row.0)
 }
 
 pub(crate) fn is_deterministic(mode: mldsa_mode) -> Outcome<bool> {

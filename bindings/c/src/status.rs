@@ -22,7 +22,7 @@ pub const MLDSA_ERR_CONTEXT_TOO_LONG: mldsa_status = 4;
 pub const MLDSA_ERR_PARAMETER_SET: mldsa_status = 5;
 /// The signing mode is neither `MLDSA_HEDGED` nor `MLDSA_DETERMINISTIC`.
 pub const MLDSA_ERR_MODE: mldsa_status = 6;
-/// The parts of a secret key are out of range or do not agree.
+/// The parts of a secret key or of its file are out of range or do not agree.
 pub const MLDSA_ERR_INVALID_KEY: mldsa_status = 7;
 /// The key was imported without its seed.
 pub const MLDSA_ERR_NO_SEED: mldsa_status = 8;
@@ -30,6 +30,18 @@ pub const MLDSA_ERR_NO_SEED: mldsa_status = 8;
 pub const MLDSA_ERR_RANDOMNESS: mldsa_status = 9;
 /// A fault in the library or the machine.
 pub const MLDSA_ERR_INTERNAL: mldsa_status = 10;
+// 11 stays free: the first release's test takes it for an unknown status.
+/// The value is not that of a hash function.
+pub const MLDSA_ERR_PREHASH: mldsa_status = 12;
+/// The value is not that of an encoding, or not that of a form.
+pub const MLDSA_ERR_FORMAT: mldsa_status = 13;
+/// A key file is damaged, or is not the PKCS#8 or SubjectPublicKeyInfo of RFC 9881.
+pub const MLDSA_ERR_MALFORMED: mldsa_status = 14;
+/// A key file is for another algorithm than ML-DSA.
+pub const MLDSA_ERR_ALGORITHM: mldsa_status = 15;
+/// The input is not UTF-8 with a PEM block of the kind that is needed. It may be DER, a certificate,
+/// or a key with a password.
+pub const MLDSA_ERR_NO_PEM_BLOCK: mldsa_status = 16;
 
 /// Describes a status in English. The string is static, and never null.
 #[unsafe(no_mangle)]
@@ -46,6 +58,11 @@ pub extern "C" fn mldsa_status_message(status: mldsa_status) -> *const c_char {
         MLDSA_ERR_NO_SEED => c"the key was imported without its seed",
         MLDSA_ERR_RANDOMNESS => c"the random source failed",
         MLDSA_ERR_INTERNAL => c"internal error",
+        MLDSA_ERR_PREHASH => c"the hash function is unknown, or one is needed",
+        MLDSA_ERR_FORMAT => c"the encoding or the form is unknown",
+        MLDSA_ERR_MALFORMED => c"the key file is damaged, or is not the PKCS#8 or SPKI of RFC 9881",
+        MLDSA_ERR_ALGORITHM => c"the key is not for ML-DSA",
+        MLDSA_ERR_NO_PEM_BLOCK => c"no PEM block has the label that is needed: PRIVATE KEY or PUBLIC KEY",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -63,7 +80,15 @@ impl From<Error> for Failure {
             Error::InvalidSignature => MLDSA_ERR_INVALID_SIGNATURE,
             Error::InvalidLength { .. } | Error::UnknownLength { .. } => MLDSA_ERR_LENGTH,
             Error::ContextTooLong { .. } => MLDSA_ERR_CONTEXT_TOO_LONG,
-            Error::SecretOutOfRange | Error::InconsistentT0 | Error::InconsistentTr => MLDSA_ERR_INVALID_KEY,
+            Error::SecretOutOfRange
+            | Error::InconsistentT0
+            | Error::InconsistentTr
+            | Error::InconsistentSeed
+            | Error::InconsistentPublicKey => MLDSA_ERR_INVALID_KEY,
+            Error::MissingSeed => MLDSA_ERR_NO_SEED,
+            Error::Malformed { .. } | Error::UnexpectedParameters => MLDSA_ERR_MALFORMED,
+            Error::WrongAlgorithm => MLDSA_ERR_ALGORITHM,
+            Error::MissingPemBlock { .. } => MLDSA_ERR_NO_PEM_BLOCK,
             Error::Randomness => MLDSA_ERR_RANDOMNESS,
             _ => MLDSA_ERR_INTERNAL,
         })

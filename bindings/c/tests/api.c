@@ -1,45 +1,13 @@
 /*
- * Every function of mldsa.h, used rightly and wrongly. Buffers are on the heap at their exact size,
- * so that valgrind sees any byte too many. The argument is the folder of OpenSSL's signatures.
+ * The calls on whole messages and bare keys, used rightly and wrongly. The argument is the folder of
+ * OpenSSL's signatures.
  */
 
-#include <mldsa.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "check.h"
 
-#define CHECK(condition) check((condition), #condition, __LINE__)
-#define OK(call) CHECK((call) == MLDSA_OK)
-#define FAILS(code, call) CHECK((call) == MLDSA_ERR_##code)
-#define ARG(bytes) (bytes).data, (bytes).len
-#define NONE NULL, 0
-
-typedef struct {
-    uint8_t *data;
-    size_t len;
-} bytes;
-
-static int checks;
-static mldsa_set set;
 static bytes seed, pk, sk, sig, message, context;
 static mldsa_signing_key *signer;
 static mldsa_verifying_key *verifier;
-
-static void check(int holds, const char *condition, int line) {
-    checks++;
-    if (!holds) {
-        fprintf(stderr, "api.c:%d, set %u: %s\n", line, (unsigned)set, condition);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static bytes filled(size_t len, int value) {
-    bytes result = {malloc(len), len};
-    memset(result.data, value, len);
-    return result;
-}
-
-static int equal(bytes a, bytes b) { return a.len == b.len && memcmp(a.data, b.data, a.len) == 0; }
 
 static void one_shot_calls_agree_with_keys(void) {
     bytes pk2 = filled(pk.len, 0), sk2 = filled(sk.len, 0), sig2 = filled(sig.len, 0), seed2 = filled(32, 0);
@@ -66,18 +34,6 @@ static void one_shot_calls_agree_with_keys(void) {
     FAILS(INVALID_SIGNATURE, mldsa_verify(set, ARG(pk), NONE, NONE, ARG(sig2)));
     free(pk2.data), free(sk2.data), free(sig2.data), free(seed2.data);
 }
-
-/* Makes `call` with `bad` standing for each spoilt form of `good`. */
-#define SPOIL(good, wrong_length_status, call)                                              \
-    do {                                                                                    \
-        bytes bad = {NULL, (good).len};                                                     \
-        FAILS(NULL_POINTER, call);                                                          \
-        bad.data = (good).data, bad.len = SIZE_MAX;                                         \
-        FAILS(LENGTH, call);                                                                \
-        bad = filled((good).len + 1, 0);                                                    \
-        FAILS(wrong_length_status, call);                                                   \
-        free(bad.data);                                                                     \
-    } while (0)
 
 static void null_pointers_and_wrong_lengths(void) {
     bytes before = filled(sig.len, 0), verdict = filled(MLDSA_VERDICT_LEN, 0);
@@ -210,17 +166,6 @@ static void the_precompile_gives_a_word(void) {
     free(input.data), free(verdict.data), free(expected.data);
 }
 
-static bytes read_file(const char *folder, const char *name) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "rb");
-    CHECK(file != NULL);
-    bytes content = filled(8192, 0);
-    content.len = fread(content.data, 1, content.len, file);
-    fclose(file);
-    return content;
-}
-
 static void signs_as_openssl_does(const char *folder) {
     bytes text = read_file(folder, "message.txt"), theirs = read_file(folder, "message.context-registry.sig");
     OK(mldsa_signing_key_sign(signer, ARG(text), (const uint8_t *)"registry", 8, MLDSA_DETERMINISTIC, ARG(sig)));
@@ -257,8 +202,8 @@ int main(int argc, char **argv) {
         mldsa_verifying_key_free(verifier);
         free(pk.data), free(sk.data), free(sig.data);
     }
-    for (mldsa_status status = -1; status <= MLDSA_ERR_INTERNAL + 1; status++) {
-        int known = status >= MLDSA_OK && status <= MLDSA_ERR_INTERNAL;
+    for (mldsa_status status = -1; status <= MLDSA_ERR_NO_PEM_BLOCK + 1; status++) {
+        int known = status >= MLDSA_OK && status <= MLDSA_ERR_NO_PEM_BLOCK && status != 11;
         CHECK(known == (strcmp(mldsa_status_message(status), "unknown status") != 0));
     }
     free(seed.data), free(message.data), free(context.data);

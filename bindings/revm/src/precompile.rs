@@ -1,6 +1,6 @@
 //! One precompile, its price, and the two published address tables.
 
-use mldsa_simd::{AnyParameterSet, MlDsa44, MlDsa65, MlDsa87, precompile};
+use mldsa_simd::AnyParameterSet;
 use revm::precompile::{PrecompileHalt, PrecompileOutput, u64_to_address};
 use revm::primitives::{Address, Bytes, address};
 
@@ -61,17 +61,6 @@ pub struct Precompile {
     pub gas: Gas,
 }
 
-/// A function of [`precompile`] for a run-time set.
-macro_rules! for_set {
-    ($set:expr, $function:ident) => {
-        match $set {
-            AnyParameterSet::MlDsa44 => precompile::$function::<MlDsa44>,
-            AnyParameterSet::MlDsa65 => precompile::$function::<MlDsa65>,
-            AnyParameterSet::MlDsa87 => precompile::$function::<MlDsa87>,
-        }
-    };
-}
-
 impl Precompile {
     /// The gas for an input of this length, or `None` if it is more than a `u64` holds.
     #[must_use]
@@ -85,8 +74,7 @@ impl Precompile {
     /// The arguments are those of [`revm::precompile::Precompile::execute`].
     #[must_use]
     pub fn execute(&self, input: &[u8], gas_limit: u64, reservoir: u64) -> PrecompileOutput {
-        let verify = for_set!(self.set, verify);
-        self.charge(input, gas_limit, reservoir, verify)
+        self.charge(input, gas_limit, reservoir, |input| self.set.precompile(input))
     }
 
     /// [`execute`](Self::execute) through a cache. The output and the gas are the same, hit or miss.
@@ -99,8 +87,7 @@ impl Precompile {
         gas_limit: u64,
         reservoir: u64,
     ) -> PrecompileOutput {
-        let verify = for_set!(self.set, verify_cached);
-        self.charge(input, gas_limit, reservoir, |input| verify(cache, input))
+        self.charge(input, gas_limit, reservoir, |input| self.set.precompile_cached(cache, input))
     }
 
     fn charge(
