@@ -5,6 +5,9 @@ const { isAnyArrayBuffer, isSharedArrayBuffer, isUint8Array } = require('node:ut
 const native = require('./native.cjs');
 
 const MAX_CONTEXT_BYTES = 255;
+const SEED_BYTES = 32;
+/** A batch is copied before it starts. Without a limit, a long one could exhaust the memory. */
+const MAX_BATCH_BYTES = 2 ** 30;
 const SETS = native.parameterSets();
 const EMPTY = new Uint8Array(0);
 const utf8 = new TextEncoder();
@@ -31,6 +34,11 @@ function bytes(value, name, expected = 'a Uint8Array') {
   return isSharedArrayBuffer(bufferOf(value)) ? new Uint8Array(value) : value;
 }
 
+function text(value, name, expected = 'a string') {
+  if (typeof value !== 'string') throw wrongType(name, expected, value);
+  return value;
+}
+
 function bytesOrText(value, name) {
   return typeof value === 'string' ? utf8.encode(value) : bytes(value, name, 'a Uint8Array or a string');
 }
@@ -52,18 +60,24 @@ function checkLength(value, name, length, set) {
   return value;
 }
 
-function parameterSet(name) {
-  if (typeof name !== 'string') throw wrongType('parameterSet', "a string such as 'ML-DSA-65'", name);
-  const set = SETS.find((known) => known.name === name.toUpperCase());
-  if (!set) throw new RangeError(`parameterSet must be one of ${SETS.map((known) => known.name).join(', ')}`);
+const withSeed = (seed, set, use) =>
+  withSecret(seed, bytes, 'seed', (secret) => use(checkLength(secret, 'seed', SEED_BYTES, set)));
+
+function parameterSet(value, name = 'parameterSet') {
+  const wanted = text(value, name, "a string such as 'ML-DSA-65'").toUpperCase();
+  const set = SETS.find((known) => known.name === wanted);
+  if (!set) throw new RangeError(`${name} must be one of ${SETS.map((known) => known.name).join(', ')}`);
   return set;
 }
 
-function label(info, set) {
-  if (info === undefined) return `${set.name.toLowerCase()}-v1`;
-  if (typeof info !== 'string') throw wrongType('info', 'a string', info);
-  return info;
+function setByLength(value, name, property) {
+  const set = SETS.find((known) => known[property] === lengthOf(value));
+  if (set) return set;
+  const lengths = SETS.map((known) => known[property]).join(', ');
+  throw new RangeError(`${name} must have one of the lengths ${lengths}, not ${lengthOf(value)}`);
 }
+
+const label = (info, set) => (info === undefined ? `${set.name.toLowerCase()}-v1` : text(info, 'info'));
 
 /** A bare context in place of `{ context }` must not be taken for no context. */
 function record(value, name, example) {
@@ -96,9 +110,25 @@ function deterministicOption(options) {
   return value;
 }
 
+/** The byte strings of all items in a row. */
+function batchFields(items, name, set, fieldsOf) {
+  if (!Array.isArray(items)) throw wrongType(name, 'an array', items);
+  const fields = [];
+  let size = 0;
+  for (let i = 0; i < items.length; i++) {
+    const [message, context, ...signature] = fieldsOf(items[i], `${name}[${i}]`);
+    size += lengthOf(message) + lengthOf(context) + set.signatureLength;
+    if (size > MAX_BATCH_BYTES) throw new RangeError('a batch must be at most 1 GiB, signatures included');
+    fields.push(message, context, ...signature);
+  }
+  return fields;
+}
+
 module.exports = {
   MAX_CONTEXT_BYTES,
+  SEED_BYTES,
   SETS,
+  batchFields,
   bytes,
   bytesOrText,
   checkLength,
@@ -110,6 +140,9 @@ module.exports = {
   lengthOf,
   parameterSet,
   record,
+  setByLength,
+  text,
   withSecret,
+  withSeed,
   wrongType,
 };

@@ -24,17 +24,14 @@ function callsFor(name) {
     });
   }
 
-  function verify(publicKey, message, sigHex, options) {
+  function verify(publicKey, message, signature, options) {
     const context = check.contextOption(options);
     const keyFits = isUint8Array(publicKey) && check.lengthOf(publicKey) === set.publicKeyLength;
-    const signatureFits = typeof sigHex === 'string' && sigHex.length === 2 * set.signatureLength;
-    if (!keyFits || !signatureFits || !check.isBytesOrText(message)) return false;
-    return native.verifyHex(
-      check.bytes(publicKey, 'publicKey'),
-      check.bytesOrText(message, 'message'),
-      context,
-      sigHex,
-    );
+    if (!keyFits || !check.isBytesOrText(message)) return false;
+    const claim = [check.bytes(publicKey, 'publicKey'), check.bytesOrText(message, 'message'), context];
+    if (isUint8Array(signature)) return native.verifyBytes(...claim, check.bytes(signature, 'signature'));
+    const hexFits = typeof signature === 'string' && signature.length === 2 * set.signatureLength;
+    return hexFits && native.verifyHex(...claim, signature);
   }
 
   return Object.freeze({ keypairFromMaster, sign, verify, MAX_CONTEXT_BYTES: check.MAX_CONTEXT_BYTES });

@@ -32,11 +32,11 @@ export interface MlDsa {
   keypairFromMaster(master: BytesOrText, info?: string): MlDsaKeypair;
   /** Checks the key, and returns a hedged signature in lowercase hex. */
   sign(secretKey: Uint8Array, message: BytesOrText, options?: ContextOptions | null): string;
-  /** False for any bad key, message or signature. Throws only for bad options. */
+  /** The signature is hex or bytes. False for any bad key, message or signature. Throws only for bad options. */
   verify(
     publicKey: Uint8Array,
     message: BytesOrText,
-    sigHex: string,
+    signature: string | Uint8Array,
     options?: ContextOptions | null,
   ): boolean;
   readonly MAX_CONTEXT_BYTES: 255;
@@ -56,6 +56,30 @@ export interface Backend {
 
 export function backend(): Backend;
 
+/** The first 16 hex digits of the SHA-256 of a public key, which is bytes or hex. */
+export function fingerprint(publicKey: Uint8Array | string): string;
+/** Whether two strings are equal, in a time that shows only their lengths. False for anything else. */
+export function kidEquals(a: unknown, b: unknown): boolean;
+/** The HKDF of `keypairFromMaster`, for up to 16,320 bytes. */
+export function deriveSeed(master: BytesOrText, info: string, length: number): Buffer;
+export * as seed from './seed.cjs';
+
+/** A JSON Web Key (RFC 9964). A private one has its seed in `priv`. */
+export type Jwk = { kty: 'AKP'; alg: ParameterSet; pub: string; priv?: string; kid?: string; use?: string };
+
+/** A parsed JSON Web Key from anywhere. Other members, such as `use` and `key_ops`, are ignored. */
+export interface JwkInput {
+  kty?: string | undefined;
+  alg?: unknown;
+  pub?: unknown;
+  priv?: unknown;
+}
+
+export interface JwkOptions {
+  kid?: string | undefined;
+  use?: string | undefined;
+}
+
 /** A private key that is always ready to sign. Its secrets are wiped when it is destroyed or collected. */
 export class SigningKey {
   private constructor();
@@ -66,17 +90,27 @@ export class SigningKey {
   static fromMaster(parameterSet: ParameterSet, master: BytesOrText, info?: string): SigningKey;
   /** Imports and checks an expanded key. Its length tells the set. */
   static fromSecretKey(secretKey: Uint8Array): SigningKey;
+  /** Reads and checks the first `PRIVATE KEY` block: PKCS#8 in any form, without a password. */
+  static fromPem(pem: BytesOrText): SigningKey;
+  static fromJwk(jwk: JwkInput): SigningKey;
 
   readonly parameterSet: ParameterSet;
   readonly publicKey: Buffer;
   readonly verifyingKey: VerifyingKey;
-  /** The form to store. Null for a key from `fromSecretKey`. */
+  /** The form to store. Null for a key that was imported without it. */
   exportSeed(): Buffer | null;
   exportSecretKey(): Buffer;
+  /** PKCS#8 in seed form, or expanded for a key without its seed. */
+  exportPem(): string;
+  /** Throws for a key without its seed. */
+  exportJwk(options?: JwkOptions | null): Jwk & { priv: string };
   sign(message: BytesOrText, options?: SignOptions | null): Buffer;
   /** Copies the messages, and signs them off the event loop. */
   signBatch(messages: readonly BytesOrText[], options?: SignOptions | null): Promise<Buffer[]>;
-  /** Wipes and frees the key once its running batches have ended. Its `verifyingKey` is a key of its own. */
+  /**
+   * Wipes and frees the key once its running batches have ended, and frees the memory of its
+   * `verifyingKey`. If you go on using that, it prepares itself again.
+   */
   destroy(): void;
 }
 
@@ -90,9 +124,17 @@ export class VerifyingKey {
   private constructor();
   /** The length of the key tells the set. */
   static fromPublicKey(publicKey: Uint8Array): VerifyingKey;
+  /** Reads the first `PUBLIC KEY` block. */
+  static fromPem(pem: BytesOrText): VerifyingKey;
+  /** Reads the public key of a public or private JWK. */
+  static fromJwk(jwk: JwkInput): VerifyingKey;
 
   readonly parameterSet: ParameterSet;
   readonly publicKey: Buffer;
+  exportPem(): string;
+  exportJwk(options?: JwkOptions | null): Jwk;
+  /** The SHA-256 thumbprint (RFC 7638) in base64url, which makes a good `kid`. */
+  jwkThumbprint(): string;
   /** False for any bad signature, one of the wrong length included. */
   verify(message: BytesOrText, signature: Uint8Array, options?: ContextOptions | null): boolean;
   /** Copies the items, and verifies them off the event loop. An item's own context comes before that of `options`. */

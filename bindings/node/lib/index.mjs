@@ -1,1 +1,12 @@
-export { SigningKey, VerifyingKey, backend, mlDsa, mlDsa44, mlDsa87 } from './index.cjs';
+export {
+  SigningKey,
+  VerifyingKey,
+  backend,
+  deriveSeed,
+  fingerprint,
+  kidEquals,
+  mlDsa,
+  mlDsa44,
+  mlDsa87,
+  seed,
+} from './index.cjs';

@@ -9,7 +9,7 @@ use napi::bindgen_prelude::{AsyncTask, Buffer, FromNapiValue};
 use napi::{Env, Error, Result, Task, sys};
 use napi_derive::napi;
 
-use crate::keys::{Signer, Verifier};
+use crate::handles::{Signer, Verifier};
 
 /// Items given to the library at a time, which bounds the memory for its results.
 const CHUNK: usize = 256;
@@ -52,14 +52,14 @@ impl Task for Job {
 /// Takes a message and a context for each item, and gives the signatures end to end.
 #[napi(catch_unwind)]
 pub fn sign_batch(key: &Signer, fields: Vec<Copied>, deterministic: bool) -> Result<AsyncTask<Job>> {
-    let key = key.get()?;
+    let key = key.slot.get()?;
     Ok(AsyncTask::new(Job(Box::new(move || sign_all(&key, fields.as_chunks().0, deterministic)))))
 }
 
 /// Takes a message, a context and a signature for each item, and gives a byte for each: 1 or 0.
 #[napi(catch_unwind)]
 pub fn verify_batch(key: &Verifier, fields: Vec<Copied>) -> Result<AsyncTask<Job>> {
-    let key = key.get()?;
+    let key = key.slot.get()?;
     Ok(AsyncTask::new(Job(Box::new(move || {
         let verdicts = fields.as_chunks().0.chunks(CHUNK).flat_map(|items: &[[Copied; 3]]| {
             let claims = items

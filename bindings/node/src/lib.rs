@@ -6,6 +6,8 @@
 #![allow(missing_docs, reason = "napi exports must be `pub`, and index.d.ts documents the package")]
 
 pub mod batch;
+pub mod handles;
+pub mod key_files;
 pub mod keys;
 pub mod one_shot;
 
@@ -37,6 +39,10 @@ pub fn backend_name() -> &'static str {
     Backend::active().name()
 }
 
+fn range_error(env: &Env, message: &str) -> Error {
+    env.throw_range_error(message, None).err().unwrap_or_else(|| Error::from_status(Status::PendingException))
+}
+
 trait OrThrow<T> {
     /// Turns a bad value into a `RangeError`, and a failure of the machine into a plain `Error`.
     fn or_throw(self, env: &Env) -> Result<T>;
@@ -45,12 +51,9 @@ trait OrThrow<T> {
 impl<T> OrThrow<T> for std::result::Result<T, mldsa_simd::Error> {
     fn or_throw(self, env: &Env) -> Result<T> {
         use mldsa_simd::Error::{AttemptsExhausted, Randomness};
-        self.or_else(|error| match error {
-            Randomness | AttemptsExhausted => Err(Error::from_reason(error.to_string())),
-            _ => {
-                env.throw_range_error(&error.to_string(), None)?;
-                Err(Error::from_status(Status::PendingException))
-            }
+        self.map_err(|error| match error {
+            Randomness | AttemptsExhausted => Error::from_reason(error.to_string()),
+            _ => range_error(env, &error.to_string()),
         })
     }
 }

@@ -1,11 +1,23 @@
 //! The calls that take and give keys as bytes, with signatures in hex. No key outlives its call.
 
-use mldsa_simd::{AnyParameterSet, AnySigningKey};
+use mldsa_simd::{AnyParameterSet, AnySigningKey, Zeroizing};
 use napi::bindgen_prelude::BufferSlice;
 use napi::{Env, JsString, Result};
 use napi_derive::napi;
 
 use crate::OrThrow;
+
+#[napi(catch_unwind)]
+pub fn derive_seed<'env>(
+    env: &'env Env,
+    master: &[u8],
+    label: String,
+    len: u16,
+) -> Result<BufferSlice<'env>> {
+    let mut seed = Zeroizing::new(vec![0; len.into()]);
+    mldsa_simd::derive_seed(master, &label, &mut seed).or_throw(env)?;
+    BufferSlice::copy_from(env, seed)
+}
 
 /// The public key, the expanded key and the seed.
 #[napi(catch_unwind)]
@@ -38,7 +50,11 @@ pub fn sign_hex<'env>(
 
 #[napi(catch_unwind)]
 pub fn verify_hex(public_key: &[u8], message: &[u8], context: &[u8], signature: String) -> bool {
-    let Ok(signature) = const_hex::decode(signature) else { return false };
+    const_hex::decode(signature).is_ok_and(|signature| verify_bytes(public_key, message, context, &signature))
+}
+
+#[napi(catch_unwind)]
+pub fn verify_bytes(public_key: &[u8], message: &[u8], context: &[u8], signature: &[u8]) -> bool {
     // The other sets refuse the key by its length.
-    AnyParameterSet::ALL.iter().any(|set| set.verify_bytes(public_key, message, context, &signature).is_ok())
+    AnyParameterSet::ALL.iter().any(|set| set.verify_bytes(public_key, message, context, signature).is_ok())
 }

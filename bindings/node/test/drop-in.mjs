@@ -85,6 +85,16 @@ for (const { name, calls, lengths } of SETS) {
     }
   });
 
+  test(`${name}: verify also takes a signature as bytes`, () => {
+    const raw = Buffer.from(signature, 'hex');
+    const shared = new Uint8Array(new SharedArrayBuffer(raw.length));
+    shared.set(raw);
+    for (const bytes of [raw, new Uint8Array(raw), shared]) {
+      assert.equal(calls.verify(publicKey, 'message', bytes), true);
+      assert.equal(calls.verify(publicKey, 'message', bytes, { context: 'other' }), false);
+    }
+  });
+
   test(`${name}: a context must match, and an empty one is none`, () => {
     const context = 'é'.repeat(127) + '!';
     const bound = calls.sign(secretKey, '', { context });
@@ -124,7 +134,9 @@ for (const { name, calls, lengths } of SETS) {
       ...wrongTypes,
       ...malformed,
       `zz${signature.slice(2)}`,
-      raw,
+      flipped(raw),
+      raw.subarray(1),
+      Buffer.from(signature),
       flipped(raw).toString('hex'),
     ]) {
       assert.equal(calls.verify(publicKey, 'message', bad), false);
@@ -134,6 +146,7 @@ for (const { name, calls, lengths } of SETS) {
   test(`${name}: the other sets' calls refuse its keys`, () => {
     for (const other of SETS.filter((set) => set.name !== name)) {
       assert.equal(other.calls.verify(publicKey, 'message', signature), false);
+      assert.equal(other.calls.verify(publicKey, 'message', Buffer.from(signature, 'hex')), false);
       assert.throws(() => other.calls.sign(secretKey, 'message'), {
         name: 'RangeError',
         message: /must be \d+ bytes/,

@@ -3,10 +3,11 @@
 import assert from 'node:assert/strict';
 import crypto from 'node:crypto';
 import { test } from 'node:test';
-import { SigningKey, VerifyingKey } from 'mldsa-simd';
+import { SigningKey, VerifyingKey, seed } from 'mldsa-simd';
 import { SETS, flipped } from './common.mjs';
 
 const skip = parseInt(process.versions.node) < 26 && 'the cross-check needs Node 26';
+const MESSAGE = Buffer.from('message');
 const cases = [0, 1, 136, 256, 100_000].flatMap((length) =>
   [0, 8, 255].map((contextLength) => [crypto.randomBytes(length), crypto.randomBytes(contextLength)]),
 );
@@ -27,6 +28,32 @@ for (const { name, calls } of SETS) {
         assert.equal(crypto.verify(null, message, { key, context: Buffer.from('other') }, signature), false);
       }
     }
+  });
+
+  test(`${name}: keys pass to and from node:crypto as PEM, JWK and DER`, { skip }, () => {
+    const { privateKey, publicKey } = crypto.generateKeyPairSync(name.toLowerCase());
+    const pem = privateKey.export({ format: 'pem', type: 'pkcs8' });
+    const publicPem = publicKey.export({ format: 'pem', type: 'spki' });
+    const [jwk, publicJwk] = [privateKey, publicKey].map((key) => key.export({ format: 'jwk' }));
+    const theirs = crypto.sign(null, MESSAGE, privateKey);
+
+    for (const ours of [SigningKey.fromPem(pem), SigningKey.fromJwk(jwk)]) {
+      assert.equal(crypto.verify(null, MESSAGE, publicKey, ours.sign(MESSAGE)), true);
+      assert.deepEqual([ours.exportPem(), ours.exportJwk()], [pem, jwk]);
+      const seedless = crypto.createPrivateKey(SigningKey.fromSecretKey(ours.exportSecretKey()).exportPem());
+      assert.equal(ours.verifyingKey.verify(MESSAGE, crypto.sign(null, MESSAGE, seedless)), true);
+    }
+    for (const ours of [VerifyingKey.fromPem(publicPem), VerifyingKey.fromJwk(publicJwk)]) {
+      assert.equal(ours.verify(MESSAGE, theirs), true);
+      assert.deepEqual([ours.exportPem(), ours.exportJwk()], [publicPem, publicJwk]);
+    }
+
+    const der = privateKey.export({ format: 'der', type: 'pkcs8' });
+    const pair = seed.importJwk(jwk);
+    assert.deepEqual(seed.importSeedPkcs8(der), { alg: name, seed: pair.seed });
+    assert.deepEqual(seed.exportSeedPkcs8(name, pair.seed), der);
+    const key = seed.exportJwk(name, pair, { kid: 'kid', use: 'sig' });
+    assert.equal(crypto.createPrivateKey({ format: 'jwk', key }).equals(privateKey), true);
   });
 
   test(`${name}: we verify node:crypto's signatures, and expand its seed alike`, { skip }, async () => {

@@ -1,7 +1,11 @@
 // Compiled, never run: the declarations accept right use and refuse wrong use.
 
-import { SigningKey, VerifyingKey, backend, mlDsa87, type MlDsaKeypair } from 'mldsa-simd';
+import { createPrivateKey } from 'node:crypto';
+import { SigningKey, VerifyingKey, backend, mlDsa87, seed, type MlDsaKeypair } from 'mldsa-simd';
+import { deriveSeed } from 'mldsa-simd/derive';
+import { fingerprint, kidEquals } from 'mldsa-simd/kid';
 import { verify } from 'mldsa-simd/ml-dsa-87';
+import { importJwk } from 'mldsa-simd/seed';
 
 const pair: MlDsaKeypair = mlDsa87.keypairFromMaster(new Uint8Array(32), 'label');
 const hex: string = mlDsa87.sign(pair.secretKey, 'message', { context: 'context' });
@@ -11,6 +15,16 @@ const key = SigningKey.fromSeed(backend().parameterSets[0], pair.seed);
 const [signature]: Buffer[] = await key.signBatch(['message'], { deterministic: true });
 const verdicts: boolean[] = await VerifyingKey.fromPublicKey(key.publicKey).verifyBatch([{ message: '', signature }]);
 
+const asBytes: boolean = verify(pair.publicKey, 'message', signature);
+const theirs = createPrivateKey({ format: 'jwk', key: key.exportJwk({ kid: key.verifyingKey.jwkThumbprint() }) });
+const pem: string = SigningKey.fromJwk(theirs.export({ format: 'jwk' })).exportPem();
+const derived = seed.keypairFromSeed('ML-DSA-44', deriveSeed(pair.seed, 'label', 32));
+const same: boolean = kidEquals(fingerprint(importJwk(seed.exportJwk('ML-DSA-44', derived)).publicKey), 'kid');
+
+// @ts-expect-error
+SigningKey.fromJwk(pem);
+// @ts-expect-error
+seed.keypairFromSeed('ML-KEM-768', pair.seed);
 // @ts-expect-error
 mlDsa87.sign(pair.secretKey, 'message', 'context');
 // @ts-expect-error

@@ -1,0 +1,1 @@
+export { deriveSeed } from './index.cjs';

@@ -1,0 +1,1 @@
+export { fingerprint, kidEquals } from './index.cjs';
