@@ -29,7 +29,15 @@ test("a fingerprint starts that package's published digest", () => {
 
 test('only equal strings are equal kids', () => {
   for (const kid of ['', 'dc29825b2f9cc9f1', 'é']) assert.equal(kidEquals(kid, kid), true);
-  for (const [a, b] of [['ab', 'ac'], ['a', 'ab'], ['e', 'é'], ['\ud800', '\ud801'], [1, 1], [MASTER, MASTER], []]) {
+  for (const [a, b] of [
+    ['ab', 'ac'],
+    ['a', 'ab'],
+    ['e', 'é'],
+    ['\ud800', '\ud801'],
+    [1, 1],
+    [MASTER, MASTER],
+    [],
+  ]) {
     assert.equal(kidEquals(a, b), false);
   }
 });
@@ -67,7 +75,8 @@ for (const { name: alg, calls } of SETS) {
 test('bad input gives its cause', () => {
   const [alg, pair] = ['ML-DSA-65', mlDsa.keypairFromMaster(MASTER)];
   const jwk = seed.exportJwk(alg, pair);
-  const expanded = Buffer.from(SigningKey.fromSecretKey(pair.secretKey).exportPem().split('-----')[2], 'base64');
+  const seedless = SigningKey.fromSecretKey(pair.secretKey);
+  const expanded = Buffer.from(seedless.exportPem().split('-----')[2], 'base64');
   for (const [call, name, message] of [
     [() => fingerprint('0x00'), 'RangeError', /hex digits/],
     [() => fingerprint('abc'), 'RangeError', /even number/],

@@ -148,16 +148,3 @@ test('destroying a signing key frees the memory of its verifying key', () => {
   keys[0].verifyingKey.destroy();
   assert.throws(() => keys[0].verifyingKey.verify('', Buffer.alloc(0)), /the key has been destroyed/);
 });
-
-test('keys that are only dropped weigh enough to be collected', async () => {
-  const { publicKey } = SigningKey.generate('ML-DSA-87');
-  const before = process.memoryUsage.rss();
-  let most = 0;
-  // Together they would hold over 600 MiB.
-  for (let i = 0; i < 100; i++) {
-    for (let j = 0; j < 100; j++) VerifyingKey.fromPublicKey(publicKey);
-    await new Promise(setImmediate);
-    most = Math.max(most, process.memoryUsage.rss() - before);
-  }
-  assert.ok(most < 300 * 2 ** 20, `${most} bytes`);
-});

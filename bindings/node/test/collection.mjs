@@ -1,0 +1,20 @@
+// In a file of its own, so that no memory that another test freed hides the growth.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { SigningKey, VerifyingKey } from 'mldsa-simd';
+
+test('old keys that are only dropped weigh enough to be collected', async () => {
+  const { publicKey } = SigningKey.generate('ML-DSA-87');
+  const before = process.memoryUsage.rss();
+  const recent = [];
+  for (let i = 0; i < 20_000; i++) {
+    recent[i % 1000] = VerifyingKey.fromPublicKey(publicKey);
+    // This garbage ages the keys out of V8's young generation, which is collected often in any case.
+    recent.garbage = Array(1000).fill(i);
+    if (i % 100 === 0) await new Promise(setImmediate);
+  }
+  // About 170 MiB, and over 400 if V8 is not told of the keys' memory.
+  const growth = (process.memoryUsage.rss() - before) / 2 ** 20;
+  assert.ok(growth < 300, `${growth} MiB`);
+});
