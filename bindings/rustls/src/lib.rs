@@ -27,7 +27,7 @@ use crate::verifying::Algorithm;
 /// Adds the three parameter sets to a provider, in place of any ML-DSA that it has. They come first
 /// in its order of preference, and all else stays as it is.
 ///
-/// rustls wants a provider's parts to be `'static`, so each call leaks under 1 KiB. Call it once.
+/// rustls wants a provider's parts to be `'static`, so each call leaks about 1 KiB. Call it once.
 #[must_use]
 pub fn with_ml_dsa(provider: CryptoProvider) -> CryptoProvider {
     extend(provider, Algorithm::all())
