@@ -47,7 +47,7 @@ for run in "${runs[@]}"; do
     probe=$home/$level/aarch64-unknown-linux-gnu/release/constant-time
     subject="$backend on $cpu, opt-level $level"
 
-    caught=$(differences "random zeros ones random random random" leak) || fail "$subject: the control did not run"
+    caught=$(differences random leak) || fail "$subject: the control did not run"
     for leak in leak_by_branch leak_by_address; do
         grep -q "$leak" <<<"$caught" || fail "$subject: $leak went unseen"
     done

@@ -22,7 +22,8 @@ fn leak_by_address(secret: u8) {
 /// through key generation and import, and that `declassify` has not washed it off.
 pub fn leak(backend: Backend) {
     let generated = SigningKey::<MlDsa65>::from_seed_on(backend, &secret(0)).to_expanded_bytes();
-    leak_by_branch(generated[S1_START]);
+    // Several bytes, so that two runs are sure to differ in one.
+    generated[S1_START..][..64].iter().copied().for_each(leak_by_branch);
     let imported = import::<MlDsa65>(backend, &generated).unwrap().to_expanded_bytes();
-    leak_by_address(imported[imported.len() - 1]);
+    imported[imported.len() - 64..].iter().copied().for_each(leak_by_address);
 }
