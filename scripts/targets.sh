@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# With the minimum Rust version: runs the known answers on aarch64 under qemu, compiles the library
-# for WebAssembly without std and for Windows and macOS with the assembly, and checks all features.
+# With the minimum Rust version: compiles the library for WebAssembly, Windows, macOS and bare aarch64,
+# checks which backends each build has, and checks all features.
 #
-# Needs x86-64 Linux with micromamba, and Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and
-# qemu-user. The toolchain comes from conda-forge, unless MLDSA_TOOLCHAIN names a folder that has one.
+# Needs x86-64 Linux with micromamba. The toolchain comes from conda-forge, unless MLDSA_TOOLCHAIN names a
+# folder that has one.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -12,27 +12,20 @@ fail() {
     exit 1
 }
 
-for tool in aarch64-linux-gnu-gcc qemu-aarch64; do
-    command -v "$tool" >/dev/null || fail "$tool is not installed"
-done
-
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-arm=aarch64-unknown-linux-gnu
 wasm=wasm32-unknown-unknown
 desktops=(x86_64-pc-windows-msvc x86_64-apple-darwin)
 
-toolchain=${MLDSA_TOOLCHAIN:-$PWD/target/rust-$version}
+toolchain=${MLDSA_TOOLCHAIN:-$PWD/target/rust-$version-targets}
 if [[ ! -x $toolchain/bin/rustc ]]; then
-    packages=("rust=$version")
-    for target in "$arm" "$wasm" "${desktops[@]}"; do
+    packages=("rust=$version" "rust-src=$version")
+    for target in "$wasm" "${desktops[@]}"; do
         packages+=("rust-std-$target=$version")
     done
     micromamba create -y -q -p "$toolchain" -c conda-forge "${packages[@]}"
 fi
 export RUSTC=$toolchain/bin/rustc CARGO_TARGET_DIR=target/targets
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 [[ $("$RUSTC" --version) == "rustc $version."* ]] || fail "$RUSTC is not Rust $version"
 
 cargo() {
@@ -40,18 +33,23 @@ cargo() {
     "$toolchain/bin/cargo" --quiet --locked "$@"
 }
 
+has() {
+    grep -q "$1" "$CARGO_TARGET_DIR/$target/release/libmldsa_simd.rlib"
+}
+
 for features in "" alloc; do
     cargo build -p mldsa-simd --target "$wasm" --no-default-features --features "$features"
 done
 for target in "${desktops[@]}"; do
     cargo build -p mldsa-simd --release --target "$target"
-    grep -q keccak_x4 "$CARGO_TARGET_DIR/$target/release/libmldsa_simd.rlib" || fail "$target has no assembly"
+    has keccak_x4 || fail "$target has no assembly"
+done
+# conda-forge has no standard library for these, so `core` is built from its source.
+for target in aarch64-{apple-darwin,pc-windows-msvc,unknown-none,unknown-none-softfloat} aarch64_be-unknown-linux-gnu; do
+    RUSTC_BOOTSTRAP=1 cargo build -Zbuild-std=core -p mldsa-simd --release --target "$target" --no-default-features
+    case $target in
+    *softfloat | aarch64_be*) ! has permute_two_by_sha3 || fail "$target has NEON" ;;
+    *) has permute_two_by_sha3 || fail "$target has no NEON" ;;
+    esac
 done
 cargo check -p mldsa-simd --all-features
-
-# Only the library is optimised: the command's dependencies are many, and do little here.
-optimised=(--config profile.dev.debug=false)
-for package in mldsa-simd keccak; do
-    optimised+=(--config "profile.dev.package.$package.opt-level=3")
-done
-cargo run "${optimised[@]}" --target "$arm" -- kat

@@ -1,4 +1,4 @@
-//! ML-DSA (FIPS 204) signatures, with hand-written AVX2 and AVX-512 chosen at run time and a
+//! ML-DSA (FIPS 204) signatures, with hand-written AVX2, AVX-512 and NEON chosen at run time and a
 //! portable fallback.
 //!
 //! ```

@@ -61,5 +61,7 @@ fn tell_memcheck(code: usize, address: *const u8, len: usize) {
 fn tell_memcheck(code: usize, address: *const u8, len: usize) {
     let arguments = [code, address.expose_provenance(), len];
     // SAFETY: it reads the first word, and drops it.
-    unsafe { core::arch::asm!("ldr xzr, [x4]", in("x4") arguments.as_ptr(), options(nostack, preserves_flags)) };
+    unsafe {
+        core::arch::asm!("ldr xzr, [x4]", in("x4") arguments.as_ptr(), options(nostack, preserves_flags))
+    };
 }

@@ -56,7 +56,7 @@ test('import, require and the subpaths give the same objects', () => {
 
 test('backend() describes the library, and MLDSA_BACKEND lowers it', () => {
   const { kind, ...rest } = backend();
-  assert.match(kind, /^(portable|avx2|avx512)$/);
+  assert.match(kind, /^(portable|avx2|avx512|neon)$/);
   assert.deepEqual(rest, { library: 'mldsa-simd', parameterSets: SETS.map((set) => set.name) });
   const options = { cwd: new URL('.', import.meta.url), env: { ...process.env, MLDSA_BACKEND: 'portable' } };
   const printed = execFileSync(process.execPath, ['-p', "require('mldsa-simd').backend().kind"], options);

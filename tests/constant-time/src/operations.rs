@@ -109,6 +109,7 @@ pub fn exercise<P: ParameterSet>(backend: Backend, rounds: u8) {
         let key = SigningKey::<P>::from_seed_on(backend, &secret(round));
         let expanded = key.to_expanded_bytes();
         let imported = import::<P>(backend, &expanded).unwrap();
+        assert!(key == imported);
         sign_every_way(&if round % 2 == 0 { key.clone() } else { imported }, round);
     }
 

@@ -164,6 +164,9 @@ fn inspect_formats<P: ParameterSet>(inspector: &mut Inspector, key: &SigningKey<
     let jwk = key.to_jwk().unwrap();
     inspector.inspect("to_jwk", || key.to_jwk().is_ok());
     inspector.inspect("from_jwk", || SigningKey::<P>::from_jwk(&jwk).is_ok());
+    let cose_key = key.to_cose_key().unwrap();
+    inspector.inspect("to_cose_key", || key.to_cose_key().is_ok());
+    inspector.inspect("from_cose_key", || SigningKey::<P>::from_cose_key(&cose_key).is_ok());
 
     let master = Stream::new("master").bytes(48);
     let derive = || SigningKey::<P>::from_master(&master, "label");

@@ -34,10 +34,16 @@ fn mix(hash: &AtomicU64, word: u64) {
 static qemu_plugin_version: c_int = 1;
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn qemu_plugin_install(id: u64, _: *const c_void, count: c_int, arguments: *const *const c_char) -> c_int {
+unsafe extern "C" fn qemu_plugin_install(
+    id: u64,
+    _: *const c_void,
+    count: c_int,
+    arguments: *const *const c_char,
+) -> c_int {
     // SAFETY: qemu passes that many strings, and the callbacks have the types that it expects.
     unsafe {
-        let arguments = (0..count as usize).filter_map(|n| CStr::from_ptr(*arguments.add(n)).to_str().ok()?.split_once('='));
+        let arguments = (0..count as usize)
+            .filter_map(|n| CStr::from_ptr(*arguments.add(n)).to_str().ok()?.split_once('='));
         *REQUESTS.lock().unwrap() = Some(Requests::new(&arguments.collect()));
         qemu_plugin_register_vcpu_tb_trans_cb(id, translated);
         qemu_plugin_register_atexit_cb(id, finished, std::ptr::null());
@@ -51,8 +57,10 @@ unsafe extern "C" fn translated(_: u64, block: *mut c_void) {
     unsafe {
         let first = qemu_plugin_tb_get_insn(block, 0);
         let symbol = qemu_plugin_insn_symbol(first);
-        let name = if symbol.is_null() { c"?" } else { CStr::from_ptr(symbol) }.to_string_lossy().into_owned();
-        let hash: &AtomicU64 = HASHES.lock().unwrap().entry(name).or_insert_with(|| Box::leak(Box::default()));
+        let name =
+            if symbol.is_null() { c"?" } else { CStr::from_ptr(symbol) }.to_string_lossy().into_owned();
+        let hash: &AtomicU64 =
+            HASHES.lock().unwrap().entry(name).or_insert_with(|| Box::leak(Box::default()));
         let data = Box::into_raw(Box::new(Block(qemu_plugin_insn_vaddr(first), hash))).cast();
         qemu_plugin_register_vcpu_tb_exec_cb(block, entered, NO_REGISTERS, data);
         for instruction in (0..qemu_plugin_tb_n_insns(block)).map(|n| qemu_plugin_tb_get_insn(block, n)) {
@@ -60,7 +68,13 @@ unsafe extern "C" fn translated(_: u64, block: *mut c_void) {
             let code = qemu_plugin_insn_haddr(instruction);
             if code.read_unaligned() == MARKER {
                 let guest_zero = code.wrapping_byte_sub(qemu_plugin_insn_vaddr(instruction) as usize).cast();
-                qemu_plugin_register_vcpu_mem_cb(instruction, requested, NO_REGISTERS, READS_AND_WRITES, guest_zero);
+                qemu_plugin_register_vcpu_mem_cb(
+                    instruction,
+                    requested,
+                    NO_REGISTERS,
+                    READS_AND_WRITES,
+                    guest_zero,
+                );
             }
         }
     }

@@ -11,8 +11,19 @@ type OnAccess = unsafe extern "C" fn(c_uint, u32, u64, Data);
 unsafe extern "C" {
     pub fn qemu_plugin_register_vcpu_tb_trans_cb(id: u64, callback: unsafe extern "C" fn(u64, *mut c_void));
     pub fn qemu_plugin_register_atexit_cb(id: u64, callback: unsafe extern "C" fn(u64, Data), data: Data);
-    pub fn qemu_plugin_register_vcpu_tb_exec_cb(block: *mut c_void, callback: unsafe extern "C" fn(c_uint, Data), flags: c_int, data: Data);
-    pub fn qemu_plugin_register_vcpu_mem_cb(instruction: *mut c_void, callback: OnAccess, flags: c_int, kinds: c_int, data: Data);
+    pub fn qemu_plugin_register_vcpu_tb_exec_cb(
+        block: *mut c_void,
+        callback: unsafe extern "C" fn(c_uint, Data),
+        flags: c_int,
+        data: Data,
+    );
+    pub fn qemu_plugin_register_vcpu_mem_cb(
+        instruction: *mut c_void,
+        callback: OnAccess,
+        flags: c_int,
+        kinds: c_int,
+        data: Data,
+    );
     pub fn qemu_plugin_tb_n_insns(block: *mut c_void) -> usize;
     pub fn qemu_plugin_tb_get_insn(block: *mut c_void, index: usize) -> *mut c_void;
     pub fn qemu_plugin_insn_vaddr(instruction: *mut c_void) -> u64;

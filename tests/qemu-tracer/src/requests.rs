@@ -8,9 +8,15 @@ use std::hash::{BuildHasher, RandomState};
 const MAKE_PUBLIC: u64 = 0x4d43_0002;
 
 pub enum Requests {
-    Record { path: String, values: Vec<u8> },
+    Record {
+        path: String,
+        values: Vec<u8>,
+    },
     /// Each byte of a secret becomes `fill`, or else a random one.
-    Replay { values: std::vec::IntoIter<u8>, fill: Option<u8> },
+    Replay {
+        values: std::vec::IntoIter<u8>,
+        fill: Option<u8>,
+    },
 }
 
 impl Requests {
@@ -31,15 +37,21 @@ impl Requests {
         match (self, code == MAKE_PUBLIC) {
             (Self::Record { values, .. }, true) => values.extend(&*bytes),
             (Self::Record { .. }, false) => {}
-            (Self::Replay { values, .. }, true) => bytes.fill_with(|| values.next().expect("the replay has left the recording's path")),
-            (Self::Replay { fill, .. }, false) => bytes.fill_with(|| fill.unwrap_or_else(|| RandomState::new().hash_one(()) as u8)),
+            (Self::Replay { values, .. }, true) => {
+                bytes.fill_with(|| values.next().expect("the replay has left the recording's path"))
+            }
+            (Self::Replay { fill, .. }, false) => {
+                bytes.fill_with(|| fill.unwrap_or_else(|| RandomState::new().hash_one(()) as u8))
+            }
         }
     }
 
     pub fn finish(self) {
         match self {
             Self::Record { path, values } => fs::write(path, values).expect("the recording can be saved"),
-            Self::Replay { values, .. } => assert_eq!(values.len(), 0, "the replay has left the recording's path"),
+            Self::Replay { values, .. } => {
+                assert_eq!(values.len(), 0, "the replay has left the recording's path")
+            }
         }
     }
 }

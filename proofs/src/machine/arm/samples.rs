@@ -30,9 +30,11 @@ pub fn sample(library: &Library, address: u64) -> Option<Sample> {
             (Instruction::parse(&format!("cset w0, {}", &i.name[2..])), CSET_W0 | (number as u32 ^ 1) << 12);
     } else if let Some((before, address)) = i.text.split_once(", [") {
         // The base must not be the stack pointer, nor a register that is loaded.
-        let is_named = |n: u32| i.text.split([' ', ',', ']']).any(|word| word.get(1..) == Some(&n.to_string()));
+        let is_named =
+            |n: u32| i.text.split([' ', ',', ']']).any(|word| word.get(1..) == Some(&n.to_string()));
         let (spare, rest) = ((1..5).find(|&n| !is_named(n))?, &address[address.find([',', ']'])?..]);
-        (i, code) = (Instruction::parse(&format!("{before}, [x{spare}{rest}")), code & !(31 << 5) | spare << 5);
+        (i, code) =
+            (Instruction::parse(&format!("{before}, [x{spare}{rest}")), code & !(31 << 5) | spare << 5);
     }
     if BRANCHES.contains(&&*i.name) || ["adrp", "mrs"].contains(&&*i.name) || i.text.contains(" sp") {
         return None;
