@@ -24,11 +24,14 @@ pub struct Definition<'a> {
     pub combine: &'a dyn Fn(&[i64]) -> i64,
 }
 
+/// A definition's name, and the number of one of its views.
+type ViewName = (String, usize);
+
 /// The work that is done, which all proofs share.
 #[derive(Default)]
 pub struct Exhausted {
     proved: Mutex<FxHashSet<(String, Program)>>,
-    classes: Mutex<FxHashMap<(Option<(String, usize)>, Program), Arc<[i64]>>>,
+    classes: Mutex<FxHashMap<(Option<ViewName>, Program), Arc<[i64]>>>,
 }
 
 impl Integers {
