@@ -17,14 +17,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "target/targets/aarch64-unknown-linux-gnu/release/mldsa-arm"
+TARGET = ROOT / "target/arm-model"
+PROGRAM = TARGET / "aarch64-unknown-linux-gnu/release/mldsa-arm"
 # For each core of the model: a CPU of qemu's with its features, and the tuning that it selects.
 WITH_SHA3 = "max,sve=off,sme=off"
 CORES = {
     "neoverse-n1": ("neoverse-n1", "neon0"),
     "cortex-a72": ("neoverse-n1", "neon1"),
     "neoverse-v1": (WITH_SHA3, "neon2"),
-    "neoverse-v2": (WITH_SHA3, "neon2"),
+    "neoverse-v2": (WITH_SHA3, "neon0"),
     "apple-m1": (WITH_SHA3, "neon3"),
 }
 # NEON has no kernels of its own for these, and never calls them.
@@ -38,6 +39,7 @@ Block = range
 
 def build(features: str) -> None:
     environment = os.environ | {
+        "CARGO_TARGET_DIR": str(TARGET),
         # At fixed addresses, the C library included.
         "RUSTFLAGS": "-C relocation-model=static -C target-feature=+crt-static",
         "BINDGEN_EXTRA_CLANG_ARGS": "--sysroot=/usr/aarch64-linux-gnu",

@@ -7,10 +7,10 @@ pub(crate) struct Neon(Permutations);
 /// How two states are permuted. The last two prove that the CPU has the SHA-3 instructions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Permutations {
-    /// One after the other. Neoverse N1 has three integer units and only two vector units.
+    /// One after the other. Neoverse N1 and V2 have three integer units for every two vector units.
     Scalar,
     Plain,
-    /// Neoverse V1 and V2 have SHA-3 on one of their four vector units, so the other three do the logic.
+    /// Neoverse V1 has SHA-3 on one of its four vector units, so the other three do the logic.
     Sha3Rotations,
     Sha3,
 }
@@ -22,16 +22,15 @@ const NEOVERSE_V2: u64 = 0xd4f;
 
 impl Neon {
     pub(crate) fn detect() -> Self {
-        cpufeatures::new!(features, "sha3");
-        Self::for_core(features::get(), main_id())
+        Self::for_core(has_sha3(), main_id())
     }
 
     fn for_core(has_sha3: bool, main_id: u64) -> Self {
         let (implementer, part) = ((main_id >> 24) as u8, main_id >> 4 & 0xfff);
         Self(match (has_sha3, implementer, part) {
-            (false, b'A', NEOVERSE_N1) => Permutations::Scalar,
+            (_, b'A', NEOVERSE_N1 | NEOVERSE_V2) => Permutations::Scalar,
             (false, ..) => Permutations::Plain,
-            (true, b'A', NEOVERSE_V1 | NEOVERSE_V2) => Permutations::Sha3Rotations,
+            (true, b'A', NEOVERSE_V1) => Permutations::Sha3Rotations,
             (true, ..) => Permutations::Sha3,
         })
     }
@@ -43,9 +42,14 @@ impl Neon {
     #[cfg(any(test, feature = "_internals"))]
     pub(crate) fn tunings() -> impl Iterator<Item = Self> {
         use Permutations::*;
-        let count = if matches!(Self::detect().0, Scalar | Plain) { 2 } else { 4 };
+        let count = if has_sha3() { 4 } else { 2 };
         [Scalar, Plain, Sha3Rotations, Sha3].into_iter().take(count).map(Self)
     }
+}
+
+fn has_sha3() -> bool {
+    cpufeatures::new!(features, "sha3");
+    features::get()
 }
 
 /// The register MIDR_EL1, or 0 where it cannot be read.
@@ -83,8 +87,9 @@ mod tests {
     fn each_core_gets_its_kernels_and_none_gets_what_it_lacks() {
         let (n1, v1, v2, m1) = (0x413f_d0c1, 0x411f_d401, 0x410f_d4f1, 0x611f_0231);
         assert!(Neon::for_core(false, n1).0 == Permutations::Scalar);
-        assert!([v1, v2].iter().all(|&id| Neon::for_core(true, id).0 == Permutations::Sha3Rotations));
+        assert!(Neon::for_core(true, v2).0 == Permutations::Scalar);
+        assert!(Neon::for_core(true, v1).0 == Permutations::Sha3Rotations);
         assert!([m1, 0].iter().all(|&id| Neon::for_core(true, id).0 == Permutations::Sha3));
-        assert!([v1, v2, m1, 0].iter().all(|&id| Neon::for_core(false, id).0 == Permutations::Plain));
+        assert!([v1, m1, 0].iter().all(|&id| Neon::for_core(false, id).0 == Permutations::Plain));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::vec::Vec;
 
-use super::support::{Random, painted};
+use super::support::{Random, on_every_backend, painted};
 use super::{plain, secret_poly};
 use crate::backend::Kernels;
 use crate::base::{Eta, Q};
