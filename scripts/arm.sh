@@ -21,13 +21,29 @@ cargo() {
     scripts/arm-cargo.sh "$1" --quiet --locked "${@:2}"
 }
 
+# The largest set, and the control of the scan.
+some_memory_tests=(ml_dsa_87 planted)
+
 export QEMU_CPU
 for QEMU_CPU in "${cpus[@]}"; do
-    cargo test --release -p memory --lib -- ${is_quick:+ml_dsa_87}
+    cargo test --release -p memory --lib -- ${is_quick:+"${some_memory_tests[@]}"}
     [[ -z ${is_quick:-} ]] || exit 0
     cargo test -p mldsa-simd --lib --test wycheproof
     cargo run --profile test -- kat ../shared/vectors/acvp
     cargo run --profile test -- --backend neon kat --accumulated 10000
 done
+
+QEMU_CPU=max
 cargo run --profile test -- speed --rounds 8
 cargo bench --profile test -p mldsa-simd --bench cycles -- neon/ML-DSA-44/keygen
+for level in 1 2 '"s"' '"z"'; do
+    cargo test --release --config "profile.release.package.mldsa-simd.opt-level=$level" -p memory --lib -- "${some_memory_tests[@]}"
+done
+cargo test --config=profile.dev.package.{memory,keccak}.opt-level=2 -p memory --lib -- "${some_memory_tests[@]}"
+
+# qemu 7.2 has the DIT bit but does not say so, so this build is told.
+suite=$(scripts/arm-cargo.sh rustc --quiet --locked -p mldsa-simd --lib --profile test --message-format json \
+    -- -C target-feature=+dit -C opt-level=0 | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
+report=$(qemu-aarch64 -L /usr/aarch64-linux-gnu "$suite" base::dit 2>&1)
+echo "$report"
+[[ $report == *"1 passed"* && $report != *"no DIT bit"* ]]

@@ -13,10 +13,13 @@ fail() {
     exit 1
 }
 
+# qemu does not tell a plugin of the addresses that SVE touches, and the C library would copy with it.
+sha3=max,sve=off,sme=off
+
 case ${1:-} in
 # The optimisation level, the backend, the CPU, and what the secrets are changed to.
-"") runs=("3 neon max random zeros ones" "3 portable "{max,neoverse-n1}" random" {1,2,s}" neon max random") ;;
---quick) runs=("3 neon max random") ;;
+"") runs=("3 neon $sha3 random zeros ones" "3 portable "{"$sha3",neoverse-n1}" random" {1,2,s}" neon $sha3 random") ;;
+--quick) runs=("3 neon $sha3 random") ;;
 *) fail "usage: scripts/trace-arm.sh [--quick]" ;;
 esac
 

@@ -53,6 +53,8 @@ impl Backends {
                 Ok(backend) if self.to_check().contains(&backend) => return None,
                 Ok(_) if self.requested.is_some() => "left out by --backend",
                 Ok(_) => "above MLDSA_BACKEND",
+                // Scripts expect an x86-64 CPU with every feature to skip nothing.
+                Err(_) if name == "neon" && !cfg!(target_arch = "aarch64") => return None,
                 Err(_) => "not available on this CPU",
             };
             Some((name, reason))

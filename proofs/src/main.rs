@@ -16,7 +16,7 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use claims::{Claim, Tuning};
 use integer::Exhausted;
-use machine::Library;
+use machine::{Features, Library};
 use tally::{Prover, Tally};
 
 const USAGE: &str = "Usage: mldsa-proofs [--library FILE --runner FILE]... [--quick] [--only KERNEL]";
@@ -75,8 +75,10 @@ fn prove_library(
         prove_all(&Prover { library, tunings: &tunings, exhausted, is_quick: options.is_quick }, &claims);
     ensure!(tally.failures == 0, "{} proofs or controls went wrong", tally.failures);
     if options.only.is_none() {
-        let unreached: Vec<_> =
-            library.assembly_kernels().filter(|name| !tally.assembly_kernels.contains(*name)).collect();
+        let missed = library
+            .permutations()
+            .filter(|symbol| !tally.instruction_addresses.contains(&symbol.extent.start));
+        let unreached: Vec<&str> = missed.map(|symbol| &*symbol.name).collect();
         ensure!(unreached.is_empty(), "no proof reaches {}", unreached.join(", "));
         let contract = include_str!("../../src/backend/kernels.rs").lines();
         let names = contract.filter_map(|line| line.strip_prefix("    fn ")?.split(['(', '<']).next());
@@ -90,7 +92,7 @@ fn prove_library(
         "{architecture}: {} claims on {} kernels proved for {} tunings, {} controls caught, {agreeing} of {} instruction forms tested",
         claims.len(),
         kernels.len(),
-        tunings.iter().filter(|tuning| tuning.has_every_feature).count(),
+        tunings.iter().filter(|tuning| tuning.features == Features::All).count(),
         tally.controls,
         agreeing + lacking,
     ))

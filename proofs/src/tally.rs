@@ -14,7 +14,6 @@ use crate::on_own_thread;
 pub struct Tally {
     pub controls: usize,
     pub failures: usize,
-    pub assembly_kernels: BTreeSet<String>,
     pub instruction_addresses: BTreeSet<u64>,
 }
 
@@ -22,7 +21,6 @@ impl Tally {
     pub fn add(&mut self, other: Self) {
         self.controls += other.controls;
         self.failures += other.failures;
-        self.assembly_kernels.extend(other.assembly_kernels);
         self.instruction_addresses.extend(other.instruction_addresses);
     }
 }
@@ -31,7 +29,7 @@ pub struct Prover<'a> {
     pub library: &'a Library,
     pub tunings: &'a [Tuning],
     pub exhausted: &'a Exhausted,
-    /// Whether to run the controls on only one tuning.
+    /// Whether to run a claim's controls on only two of the functions that implement it.
     pub is_quick: bool,
 }
 
@@ -45,7 +43,8 @@ impl Prover<'_> {
                 continue;
             }
             let (outcome, seen, outputs) = self.attempt(claim, tuning, None);
-            let is_new = controlled.insert(if self.is_quick { "" } else { &tuning.backend });
+            let is_new =
+                !(self.is_quick && controlled.len() == 2) && controlled.insert(self.main_function(&seen));
             let controls = (0..outputs).map(Control::RareWrongValue).chain(claim.controls.iter().copied());
             for control in controls.filter(|_| is_new && outcome.is_ok()) {
                 let outcome = self.attempt(claim, tuning, Some(control)).0;
@@ -65,7 +64,6 @@ impl Prover<'_> {
                 println!("FAILED: {title} on {}: {error:#}", tuning.backend);
                 tally.failures += 1;
             }
-            tally.assembly_kernels.extend(seen.assembly_kernels.iter().cloned());
             tally.instruction_addresses.extend(&seen.instruction_addresses);
             tried.push((tuning, seen));
         }
@@ -73,6 +71,16 @@ impl Prover<'_> {
             println!("proved: {title}");
         }
         tally
+    }
+
+    /// The function that has the most of a run's instructions.
+    fn main_function(&self, seen: &Seen) -> Option<u64> {
+        let functions: Vec<u64> = seen
+            .instruction_addresses
+            .iter()
+            .filter_map(|&address| Some(self.library.symbol_at(address)?.extent.start))
+            .collect();
+        functions.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
     }
 
     /// The outcome, what the run used, and how many outputs it checked.
@@ -88,5 +96,5 @@ impl Prover<'_> {
 /// Whether nothing that a run on `other` has seen tells it from `tuning`.
 fn runs_alike(tuning: &Tuning, other: &Tuning, seen: &Seen) -> bool {
     seen.token_bytes.iter().all(|&at| tuning.token[at] == other.token[at])
-        && (!seen.asked_for_features || tuning.has_every_feature == other.has_every_feature)
+        && (!seen.asked_for_features || tuning.features == other.features)
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 
-use super::run::{Buffer, word};
+use super::run::{ALIGNED, Buffer, word};
 use super::{Claim, Control, Run};
 use crate::failure::require;
 use crate::machine::Library;
@@ -17,6 +17,7 @@ pub fn claims(library: &Library) -> Result<Vec<Claim>> {
     let scratch = if library.is_arm() { 0 } else { library.constant("SCRATCH_BYTES")? as u64 };
     let in_lanes = |kernel: &'static str, case: &str, counts: RangeInclusive<usize>| {
         Claim::new(kernel, case.into(), move |run| permutations(run, kernel, counts.clone(), scratch))
+            .with(&[Control::FlippedBit])
     };
     let mut claims = vec![
         in_lanes("permute", "", 0..=0),
@@ -31,7 +32,7 @@ pub fn claims(library: &Library) -> Result<Vec<Claim>> {
     for (half, has_state) in [(0, true), (1, false), (0, false), (1, true)] {
         let case = format!("half {half}, {} a single state", if has_state { "with" } else { "without" });
         let claim = Claim::new("half_permute_slices", case, move |run| sliced(run, half, has_state, slices));
-        claims.push(claim.with(&[Control::ShortBuffer]));
+        claims.push(claim.with(&[Control::FlippedBit, Control::ShortBuffer]));
     }
     Ok(claims)
 }
@@ -43,14 +44,20 @@ struct Held<F> {
 }
 
 impl<F: Fn(usize, usize, usize) -> Option<Bit>> Held<F> {
-    fn new(run: &mut Run<'_>, bits: &mut Bits, words: usize, round: usize, layout: F) -> Self {
+    fn new(
+        run: &mut Run<'_>,
+        bits: &mut Bits,
+        (words, alignment): (usize, u64),
+        round: usize,
+        layout: F,
+    ) -> Self {
         let unknowns = run.unknown_words(words);
         for (n, &unknown) in unknowns.iter().enumerate() {
             if let Some(meaning) = (0..64).map(|bit| layout(round, n, bit)).collect() {
                 bits.define(unknown, meaning);
             }
         }
-        Self { buffer: run.input_and_output(&unknowns), layout }
+        Self { buffer: run.input_and_output(&unknowns, alignment), layout }
     }
 
     fn check(&self, run: &mut Run<'_>, bits: &mut Bits, round: usize) -> Result<()> {
@@ -74,11 +81,11 @@ fn permutations(run: &mut Run<'_>, kernel: &str, counts: RangeInclusive<usize>, 
     let lanes = run.call("lanes", &[])?.value().context("no count of lanes")? as usize;
     let (fewest, most) = (lanes.min(*counts.start()), lanes.min(*counts.end()));
     let (bits, count) = (&mut Bits::new(), Term::variable(fewest as i64..=most as i64, 64));
-    let one = Held::new(run, bits, 25, 0, single);
+    let one = Held::new(run, bits, (25, 8), 0, single);
     let interleaved = |round, word, bit| {
         (word % lanes < most).then(|| Bit::of_state(word % lanes, round, word / lanes, bit))
     };
-    let many = Held::new(run, bits, 25 * lanes, 0, interleaved);
+    let many = Held::new(run, bits, (25 * lanes, ALIGNED), 0, interleaved);
     run.machine.stack_argument_bytes = [0, 0, scratch];
     match kernel {
         "permute_lanes" => run.call(kernel, &[many.buffer.address, count])?,
@@ -103,8 +110,8 @@ fn sliced(run: &mut Run<'_>, half: usize, has_state: bool, size: u64) -> Result<
     };
     let bits = &mut Bits::new();
     let (slices, one) = (
-        Held::new(run, bits, size as usize / 8, ROUNDS / 2 * half, layout),
-        Held::new(run, bits, 25, 0, single),
+        Held::new(run, bits, (size as usize / 8, 32), ROUNDS / 2 * half, layout),
+        Held::new(run, bits, (25, 8), 0, single),
     );
     run.machine.stack_argument_bytes = [2 * STATE_BYTES, 0, size - run.under(Control::ShortBuffer) as u64];
     run.call(

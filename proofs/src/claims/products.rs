@@ -116,7 +116,7 @@ fn add(run: &mut Run<'_>, Set { tau, eta, gamma1, .. }: Set) -> Result<()> {
     let largest = gamma1 + tau as i64 * eta;
     let z = run.polynomial(-largest..=largest, 32);
     let c = Operands::new(run, tau, eta, 8, Layout::of_secrets(run));
-    let y = run.input_and_output(&(0..N).map(|j| z[j] - c.coefficient(j)).collect::<Vec<_>>());
+    let y = run.input_and_output(&(0..N).map(|j| z[j] - c.coefficient(j)).collect::<Vec<_>>(), ALIGNED);
     let norm = run.call("add_challenge_product", &[&c.words[..], &[y.address, word(eta)]].concat())?;
     for (found, &z) in run.lanes(y, 32)?.into_iter().zip(&z) {
         check_sum(run, found, [z].into_iter())?;
@@ -128,7 +128,7 @@ fn subtract(run: &mut Run<'_>, Set { tau, eta, gamma2, .. }: Set, beta: i64) -> 
     require!(tau as i64 * eta <= beta, Range, "c·s can exceed the stated β");
     let r = run.polynomial(-beta..=Q - 1 + beta, 32);
     let c = Operands::new(run, tau, eta, 8, Layout::of_secrets(run));
-    let w = run.input_and_output(&(0..N).map(|j| r[j] + c.coefficient(j)).collect::<Vec<_>>());
+    let w = run.input_and_output(&(0..N).map(|j| r[j] + c.coefficient(j)).collect::<Vec<_>>(), ALIGNED);
     let norm =
         run.call("sub_challenge_product", &[&c.words[..], &[w.address, word(eta), word(gamma2)]].concat())?;
     for (found, &r) in run.lanes(w, 32)?.into_iter().zip(&r) {

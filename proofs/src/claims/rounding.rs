@@ -40,6 +40,7 @@ fn split(run: &mut Run<'_>) -> Result<()> {
     let (sums, s) = (run.polynomial(-4..=Q - 1 + 4, 32), run.polynomial(-4..=4, 8));
     let t = run.input_and_output(
         &sums.iter().zip(&s).map(|(&sum, s)| sum - s.extend(Signed, 32)).collect::<Vec<_>>(),
+        ALIGNED,
     );
     let (s, t1, t0) = (small_input(run, &s)?, run.output(N * 10 / 8, 1), run.output(2 * 3 * N, ALIGNED));
     run.call("power2round", &[t.address, s.address, t1.address, t0.address])?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::definitions::N;
 use crate::failure::{Failure, require};
 use crate::integer::{Definition, Exhausted, Range, Value};
-use crate::machine::{Library, Machine};
+use crate::machine::{Features, Library, Machine};
 use crate::term::{Assignment, Byte, Node, Sign, Term, join, lanes, spread};
 
 /// The alignment of a polynomial or of states. Packed bytes have none.
@@ -19,7 +19,7 @@ pub struct Tuning {
     pub backend: String,
     /// `None` is padding.
     pub token: Vec<Option<u8>>,
-    pub has_every_feature: bool,
+    pub features: Features,
 }
 
 impl Tuning {
@@ -29,20 +29,21 @@ impl Tuning {
         let constant = |byte: Byte| if let Byte::Constant(value) = byte { Some(value) } else { None };
         loop {
             let mut machine = Machine::new(library);
-            machine.has_every_feature = true;
+            machine.features = Features::All;
             let [token, name] =
                 [token_len, 16].map(|len| machine.memory.allocate(vec![Byte::Unwritten; len], 8, true));
             let len = machine.call("proof_backend", token, &[word(tunings.len()), word(name)])?;
             let name = machine.memory.read(name, len.value().context("a name has no length")? as usize)?;
             if name.is_empty() {
                 // The portable permutation does its own detection.
-                tunings.push(Self { has_every_feature: false, ..Self::clone(&tunings[0]) });
-                return Ok(tunings);
+                let older = [Features::None, Features::AllButAvx512]
+                    .map(|features| Self { features, ..Self::clone(&tunings[0]) });
+                return Ok([&older[..], &tunings].concat());
             }
             tunings.push(Self {
                 backend: String::from_utf8(name.into_iter().filter_map(constant).collect())?,
                 token: machine.memory.read(token, token_len)?.into_iter().map(constant).collect(),
-                has_every_feature: true,
+                features: Features::All,
             });
         }
     }
@@ -53,6 +54,10 @@ impl Tuning {
 pub enum Control {
     /// One bit of this output is wrong, for fewer than one input in 2³².
     RareWrongValue(usize),
+    /// The first output is always one too large. These two reach the comparison with the standard itself.
+    PlusOne,
+    /// One bit of an output is always flipped.
+    FlippedBit,
     /// An input's range is one step wider than the contract's.
     WiderInput,
     /// An input's range is wide enough for a sum to overflow, but only if all its terms are extreme.
@@ -68,7 +73,9 @@ impl Control {
         match self {
             Self::NarrowerOutput => failure == Failure::Range,
             Self::ShortBuffer => failure == Failure::Access,
-            _ => failure != Failure::Access,
+            Self::PlusOne | Self::FlippedBit | Self::WiderInput => failure == Failure::Unequal,
+            Self::OverflowingInput => matches!(failure, Failure::Overflow | Failure::Unequal),
+            Self::RareWrongValue(_) => failure != Failure::Access,
         }
     }
 }
@@ -100,7 +107,7 @@ impl<'a> Run<'a> {
         exhausted: &'a Exhausted,
     ) -> Self {
         let mut machine = Machine::new(library);
-        machine.has_every_feature = tuning.has_every_feature;
+        machine.features = tuning.features;
         Self { machine, tuning, outputs_read: 0, control, exhausted, variables: Vec::new() }
     }
 
@@ -144,13 +151,12 @@ impl<'a> Run<'a> {
         self.buffer(spread(bits.chunks(8).map(|byte| Term::concat(byte.iter().copied()))), alignment, false)
     }
 
-    pub fn input_and_output(&mut self, terms: &[Term]) -> Buffer {
-        self.buffer(spread(terms.iter().copied()), ALIGNED, true)
+    pub fn input_and_output(&mut self, terms: &[Term], alignment: u64) -> Buffer {
+        self.buffer(spread(terms.iter().copied()), alignment, true)
     }
 
     pub fn output(&mut self, len: usize, alignment: u64) -> Buffer {
-        let short = len - self.under(Control::ShortBuffer) as usize;
-        Buffer { len, ..self.buffer(vec![Byte::Unwritten; short], alignment, true) }
+        self.buffer(vec![Byte::Unwritten; len - self.under(Control::ShortBuffer) as usize], alignment, true)
     }
 
     pub fn call(&mut self, kernel: &str, words: &[Term]) -> Result<Term> {
@@ -172,7 +178,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn lanes(&mut self, buffer: Buffer, width: u32) -> Result<Vec<Term>> {
-        Ok(lanes(&self.bytes(buffer, None)?, width))
+        let mut lanes = lanes(&self.bytes(buffer, None)?, width);
+        lanes[0] = lanes[0] + lanes[0].like(self.under(Control::PlusOne));
+        Ok(lanes)
     }
 
     pub fn fields(&mut self, buffer: Buffer, bits: u32) -> Result<Vec<Term>> {
@@ -186,6 +194,9 @@ impl<'a> Run<'a> {
     /// Counts an output. If the control is for this one, it gives the bit that tells when it is wrong.
     fn next_fault(&mut self) -> Option<Term> {
         self.outputs_read += 1;
+        if self.control == Some(Control::FlippedBit) {
+            return Some(Term::constant(1, 1));
+        }
         self.control.filter(|&control| control == Control::RareWrongValue(self.outputs_read - 1))?;
         let (mut rarity, mut fault) = (1, Term::constant(1, 1));
         for &variable in &self.variables {

@@ -15,12 +15,17 @@ use crate::term::Sign::Signed;
 
 pub fn claims(library: &Library) -> Result<Vec<Claim>> {
     let bound = library.constant("NTT_BOUND")?;
-    let mut claims =
-        vec![Claim::new("ntt", String::new(), move |run| ntt(run, bound)).with(&[Control::ShortBuffer])];
+    let mut claims = vec![
+        Claim::new("ntt", String::new(), move |run| ntt(run, bound))
+            .with(&[Control::PlusOne, Control::ShortBuffer]),
+    ];
     let longest = library.constant("MAX_TERMS")? as usize;
     for terms in (1..=longest).rev() {
-        let controls: &[Control] =
-            if terms == longest { &[Control::NarrowerOutput, Control::OverflowingInput] } else { &[] };
+        let controls: &[Control] = if terms == longest {
+            &[Control::PlusOne, Control::NarrowerOutput, Control::OverflowingInput]
+        } else {
+            &[]
+        };
         claims.push(
             Claim::new("inner_product", format!("{terms} terms"), move |run| {
                 inner_product(run, bound, terms)

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::Machine;
+use super::{Features, Machine};
 use crate::term::{Byte, Term, spread};
 
 impl Machine<'_> {
@@ -35,7 +35,7 @@ impl Machine<'_> {
             }
             "getauxval" => {
                 self.seen.asked_for_features = true;
-                Ok(Term::constant(self.has_every_feature, 1).fill(64))
+                Ok(Term::constant(self.features != Features::None, 1).fill(64))
             }
             "free" => Ok(first),
             _ => bail!("the model lacks {name}"),

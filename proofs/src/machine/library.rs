@@ -33,9 +33,8 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    /// Its short name, if it is one of the kernels in `asm/`.
-    pub fn assembly_kernel(&self) -> Option<&str> {
-        self.name.rsplit_once("::asm::").map(|(_, name)| name).filter(|name| name.starts_with("keccak_"))
+    pub fn is_assembly(&self) -> bool {
+        self.name.contains("::asm::keccak_")
     }
 }
 
@@ -100,8 +99,11 @@ impl Library {
         &self.image[(address - IMAGE_START) as usize..]
     }
 
-    pub fn assembly_kernels(&self) -> impl Iterator<Item = &str> {
-        self.symbols.values().filter_map(Symbol::assembly_kernel)
+    /// Our assembly's, and those of the `keccak` crate.
+    pub fn permutations(&self) -> impl Iterator<Item = &Symbol> {
+        let is_permutation =
+            |symbol: &&Symbol| symbol.is_assembly() || symbol.name.starts_with("keccak::backends::");
+        self.symbols.values().filter(is_permutation)
     }
 
     pub fn symbol_at(&self, address: u64) -> Option<&Symbol> {

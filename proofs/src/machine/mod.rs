@@ -30,13 +30,20 @@ const MAX_STEPS: usize = 10_000_000;
 /// Answers loads from addresses that depend on the inputs.
 pub type IndexedLoad = Rc<dyn Fn(&mut Integers, Term, usize) -> Result<Vec<Byte>>>;
 
+/// What detection finds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Features {
+    None,
+    AllButAvx512,
+    All,
+}
+
 /// What a run has used.
 #[derive(Default)]
 pub struct Seen {
     /// Offsets within the backend's token. A tuning that agrees in these bytes runs the same code.
     pub token_bytes: BTreeSet<usize>,
     pub asked_for_features: bool,
-    pub assembly_kernels: BTreeSet<String>,
     pub instruction_addresses: BTreeSet<u64>,
 }
 
@@ -44,8 +51,7 @@ pub struct Machine<'a> {
     pub library: &'a Library,
     pub memory: memory::Memory<'a>,
     pub integers: Integers,
-    /// Whether detection finds all features or none.
-    pub has_every_feature: bool,
+    pub features: Features,
     /// The sizes of an assembly kernel's first three arguments, for those that are on its caller's stack.
     pub stack_argument_bytes: [u64; 3],
     pub indexed_load: Option<IndexedLoad>,
@@ -63,7 +69,7 @@ impl<'a> Machine<'a> {
             library,
             memory: memory::Memory::new(&library.image),
             integers: Integers::default(),
-            has_every_feature: false,
+            features: Features::None,
             stack_argument_bytes: [0; 3],
             indexed_load: None,
             seen: Seen::default(),

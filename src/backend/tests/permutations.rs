@@ -147,6 +147,7 @@ fn seed_and_absorb<B: Kernels>(b: B) {
 }
 
 /// A state that is lent on some calls, and what it must be by now.
+#[cfg_attr(not(asm_kernels), allow(dead_code, reason = "only assembly calls `SerialHash`"))]
 struct Beside(State, State, u64);
 
 impl SerialHash for Beside {

@@ -69,10 +69,14 @@ fn built_in_answers_pass_on_every_backend() {
     assert_counts(&report, 72, 0, "sigVer");
     assert_counts(&report, 1, 0, "ML-DSA-87, 100 keys (published: 8c3ad714");
     assert_counts(&report, 114, 0, "in total");
-    for name in Backend::NAMES {
+    for name in names_in_reports() {
         let skipped = report.contains(&format!("{name:<8} skipped: not available"));
         assert_eq!(skipped, name.parse::<Backend>().is_err(), "{report}");
     }
+}
+
+fn names_in_reports() -> impl Iterator<Item = &'static str> {
+    Backend::NAMES.iter().copied().filter(|&name| name != "neon" || cfg!(target_arch = "aarch64"))
 }
 
 #[test]
@@ -90,7 +94,7 @@ fn flag_and_ceiling_narrow_the_backends() {
     for report in [by_flag, by_ceiling] {
         assert_eq!(report.matches("in total").count(), 1, "{report}");
         assert!(report.contains("portable     1 passed, 0 failed  in total"), "{report}");
-        assert_eq!(report.matches("skipped").count(), Backend::NAMES.len() - 1, "{report}");
+        assert_eq!(report.matches("skipped").count(), names_in_reports().count() - 1, "{report}");
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use iced_x86::Register::{EAX, EBX, ECX, EDX, RAX, RDI, RDX, RSI, RSP};
 
 use super::{Decoded, Machine};
+use crate::machine::Features;
 use crate::term::{Term, join, spread};
 
 impl Machine<'_> {
@@ -35,9 +36,13 @@ impl Machine<'_> {
             }
             "cpuid" | "xgetbv" => {
                 self.seen.asked_for_features = true;
-                let answer = Term::constant(self.has_every_feature, 1).fill(32);
+                let answer = Term::constant(self.features != Features::None, 1).fill(32);
                 let registers = if i.name == "cpuid" { &[EAX, EBX, ECX, EDX][..] } else { &[EAX, EDX] };
                 registers.iter().for_each(|&register| self.cpu.set_integer(register, answer));
+                if i.name == "cpuid" && self.features == Features::AllButAvx512 {
+                    const AVX512F: u32 = 1 << 16;
+                    self.cpu.set_integer(EBX, answer.like(!AVX512F));
+                }
             }
             _ => return Ok(false),
         }
@@ -76,8 +81,7 @@ impl Machine<'_> {
         else {
             return Ok(());
         };
-        if let Some(kernel) = symbol.assembly_kernel() {
-            self.seen.assembly_kernels.insert(kernel.to_owned());
+        if symbol.is_assembly() {
             self.raise_fence()?;
         }
         Ok(())

@@ -11,7 +11,7 @@ use crate::term::{Byte, Term};
 impl Machine<'_> {
     pub(super) fn scalar(&mut self, i: &Decoded) -> Result<bool> {
         let result = match &*i.name {
-            "nop" | "endbr64" | "prefetcht0" => return Ok(true),
+            "nop" | "endbr64" => return Ok(true),
             "vzeroupper" => {
                 self.cpu.vectors[..16].iter_mut().for_each(|vector| vector[16..].fill(Byte::Constant(0)));
                 return Ok(true);
