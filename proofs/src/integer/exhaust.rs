@@ -26,12 +26,14 @@ pub struct Definition<'a> {
 
 /// A definition's name, and the number of one of its views.
 type ViewName = (String, usize);
+/// One value of each class of an input.
+type Classes = Arc<[i64]>;
 
 /// The work that is done, which all proofs share.
 #[derive(Default)]
 pub struct Exhausted {
     proved: Mutex<FxHashSet<(String, Program)>>,
-    classes: Mutex<FxHashMap<(Option<ViewName>, Program), Arc<[i64]>>>,
+    classes: Mutex<FxHashMap<(Option<ViewName>, Program), Classes>>,
 }
 
 impl Integers {
@@ -98,7 +100,7 @@ impl Integers {
         definition: &Definition<'_>,
         n: usize,
         done: &Exhausted,
-    ) -> Result<Arc<[i64]>> {
+    ) -> Result<Classes> {
         let own_part = |sum: &&Linear| {
             let terms = sum.terms.iter().filter(|term| self.atoms[term.0].support == Support::One(input));
             Linear { terms: terms.copied().collect(), constant: 0 }
@@ -152,7 +154,7 @@ impl Integers {
 
 fn try_combinations(
     program: &Program,
-    classes: &[Arc<[i64]>],
+    classes: &[Classes],
     compare: impl FnMut(&[Column], &[Column], usize) -> Result<()>,
 ) -> Result<()> {
     let count = classes.iter().fold(1usize, |count, values| count.saturating_mul(values.len()));
