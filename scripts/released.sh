@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks that whatever worked with the release works with the working copy.
 #
-# Usage: scripts/released.sh [rust] [revm] [c] [files]     (default: all four)
+# Usage: scripts/released.sh [program] [rust] [revm] [c] [files]     (default: all)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -21,6 +21,16 @@ semver_checks() {
 
     # As a minor release, so that no version number excuses a break.
     "$tools/bin/cargo-semver-checks" semver-checks --release-type minor "$@"
+}
+
+check_program() {
+    cp -r "$released"/{cli,kat,README.md} Cargo.lock "$scratch"
+    {
+        printf '[workspace]\nmembers = ["cli"]\nresolver = "3"\n'
+        sed -n '/^\[workspace.package\]/,/^$/p' "$released/Cargo.toml"
+    } >"$scratch/Cargo.toml"
+    sed -i "s|path = \"\.\.\", version = \"[^\"]*\"|path = \"$PWD\"|" "$scratch/cli/Cargo.toml"
+    cargo check --quiet --manifest-path "$scratch/Cargo.toml" --target-dir target
 }
 
 check_rust() {
@@ -56,10 +66,10 @@ check_files() {
     scripts/released-files.sh target/released/build/debug/mldsa target/release/mldsa
 }
 
-(($#)) || set -- rust revm c files
+(($#)) || set -- program rust revm c files
 for check; do
     [[ $(type -t "check_$check") == function ]] || {
-        echo "released: no check is called $check: use rust, revm, c or files" >&2
+        echo "released: no check is called $check: use program, rust, revm, c or files" >&2
         exit 2
     }
     echo "-- $check"
