@@ -19,7 +19,7 @@ use crate::backend::Out;
 use crate::backend::vector::simd::{Simd, in_one_register};
 use crate::backend::vector::twiddles::Direction;
 use crate::backend::vector::unrolled;
-use crate::backend::x86_64::instructions::Ymm;
+use crate::backend::x86_64::instructions::{Products, Ymm};
 use crate::backend::x86_64::multiply::Factors;
 use crate::backend::x86_64::transform::{
     self, correction, finish_inverse, forward_layer, inverse_layer, scale_sums, sum_of_products,
@@ -93,11 +93,13 @@ macro_rules! shuffle {
     ($(#[$doc:meta])* $name:ident: |$a:ident, $b:ident| $pair:expr) => {
         $(#[$doc])*
         #[inline(always)]
-        fn $name(_: Ymm, v: &mut Eight) {
+        fn $name(ymm: Ymm, v: &mut Eight) {
             unrolled!(for n in 0..4 {
                 let ($a, $b) = (v[2 * n], v[2 * n + 1]);
                 // SAFETY: the token proves AVX2.
-                (v[2 * n], v[2 * n + 1]) = unsafe { $pair };
+                let (a, b) = unsafe { $pair };
+                // Left alone, the compiler merges a shuffle with its neighbours into slower instructions.
+                (v[2 * n], v[2 * n + 1]) = (ymm.in_order(a), ymm.in_order(b));
             });
         }
     };
