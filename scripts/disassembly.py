@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Scans the release build of the library for what memcheck cannot see or does not mind.
 
-It fails on a division, whose time depends on its operands, on floating-point arithmetic, and on
-an intrinsic that became a call. It covers every backend, whether or not this CPU can run it.
+It fails on a division, whose time depends on its operands, on floating-point arithmetic, on an
+intrinsic that became a call, and on a horizontal addition, which is only slow. It covers every backend,
+whether or not this CPU can run it.
 Needs LLVM's tools (Debian: llvm-19).
 """
 
@@ -19,6 +20,7 @@ from mca import build, llvm, readable  # noqa: E402
 FORBIDDEN = {
     "a division": r"\ti?div[bwlq]?\t|__u?(div|mod)ti3",
     "floating point": r"\t(v?(add|sub|mul|div|sqrt)[sp][sd]|v?cvt\w+|vfn?m(add|sub)\w+|fi?(add|sub|mul|div)\w*)\t",
+    "a horizontal addition": r"\tv?ph(add|sub)s?[wd]\t",
 }
 
 # Findings that no secret reaches, by kind and function.
@@ -27,12 +29,13 @@ HARMLESS = {
     ("an intrinsic that became a call", r"::_xgetbv\b"),
 }
 
-# The scan has to find all three faults in this.
+# The scan has to find all four faults in this.
 CONTROL = """
 use core::arch::x86_64::*;
 #[unsafe(no_mangle)] pub fn divide(a: u32, b: u32) -> u32 { a / b }
 #[unsafe(no_mangle)] pub fn scale(a: f64) -> f64 { a * 0.3 }
 #[unsafe(no_mangle)] pub unsafe fn multiply(a: &mut __m256i) { *a = unsafe { _mm256_mul_epi32(*a, *a) } }
+#[unsafe(no_mangle)] pub unsafe fn fold() { unsafe { core::arch::asm!("vphaddd ymm0, ymm0, ymm1") } }
 """
 
 

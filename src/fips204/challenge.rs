@@ -1,7 +1,7 @@
 //! SampleInBall (Algorithm 29). The challenge is public, even that of a rejected attempt.
 
 use crate::backend::{Keccak, Out};
-use crate::base::{Challenge, N, Params, Poly};
+use crate::base::{Challenge, N, Params, Poly, Zero};
 use crate::shake::{Block, Shake256};
 
 /// `draws` is the first block of H(c̃), which all but always has enough.
@@ -9,14 +9,15 @@ use crate::shake::{Block, Shake256};
 pub(super) fn sample_in_ball(b: impl Keccak, p: &Params, c_tilde: &[u8], draws: &Block) -> Ball {
     let mut ball = Ball::new(p.tau, draws);
     if !ball.is_full() {
-        ball = sample_from_any_length(b, p, c_tilde);
+        ball = draw_from_any_length(b, p, c_tilde);
     }
+    ball.shuffle();
     ball
 }
 
 #[cold]
 #[inline(never)]
-fn sample_from_any_length(b: impl Keccak, p: &Params, c_tilde: &[u8]) -> Ball {
+fn draw_from_any_length(b: impl Keccak, p: &Params, c_tilde: &[u8]) -> Ball {
     let mut sponge = Shake256::new();
     sponge.absorb(b, c_tilde);
     let mut ball = Ball::new(p.tau, sponge.finish(b));
@@ -26,13 +27,14 @@ fn sample_from_any_length(b: impl Keccak, p: &Params, c_tilde: &[u8]) -> Ball {
     ball
 }
 
-/// The standard's shuffle, with a list of where c is not zero so that nothing has to search it.
+/// c, as the ±1 that each step i of the standard's shuffle puts in, from 256 − τ on.
 pub(super) struct Ball {
-    c: [i8; N],
-    positions: [u8; 64],
-    tau: usize,
+    /// For each step, its draw j. After [`Self::shuffle`], where its ±1 has ended up.
+    positions: [u8; N],
     signs: u64,
-    placed: usize,
+    tau: usize,
+    /// The step that waits for a draw.
+    next_step: usize,
 }
 
 impl Ball {
@@ -40,43 +42,67 @@ impl Ball {
     #[inline(always)]
     fn new(tau: usize, block: &Block) -> Self {
         let (signs, draws) = block.split_first_chunk().expect("a block has over eight bytes");
-        let mut ball =
-            Self { c: [0; N], positions: [0; 64], tau, signs: u64::from_le_bytes(*signs), placed: 0 };
+        let mut ball = Self { positions: [0; N], signs: u64::from_le_bytes(*signs), tau, next_step: N - tau };
         ball.draw(draws);
         ball
     }
 
     #[inline(always)]
     fn draw(&mut self, draws: &[u8]) {
-        let (mut placed, mut signs) = (self.placed, self.signs);
+        let mut i = self.next_step;
         for &j in draws {
-            let Ok(i) = u8::try_from(N - self.tau + placed) else { break };
-            if j <= i {
-                let moved = self.c[usize::from(j)];
-                self.c[usize::from(i)] = moved;
-                self.c[usize::from(j)] = 1 - 2 * (signs & 1) as i8;
-                self.positions[placed % 64] = if moved == 0 { j } else { i };
-                (placed, signs) = (placed + 1, signs >> 1);
-            }
+            let Some(position) = self.positions.get_mut(i) else { break };
+            // A draw that is too large is overwritten, which costs less than a mispredicted branch.
+            (*position, i) = (j, i + usize::from(usize::from(j) <= i));
         }
-        (self.placed, self.signs) = (placed, signs);
+        self.next_step = i;
     }
 
     fn is_full(&self) -> bool {
-        self.placed == self.tau
+        self.next_step == N
+    }
+
+    #[inline(always)]
+    fn shuffle(&mut self) {
+        // Which step's ±1 is at each position. There is no step 0, so that stands for none.
+        let mut step_at = [0u8; N];
+        for i in N - self.tau..N {
+            // cᵢ ← cⱼ, and cⱼ ← ±1
+            let j = usize::from(self.positions[i]);
+            step_at[i] = step_at[j];
+            step_at[j] = i as u8;
+        }
+        // What was moved is at some i. In the loop above, these stores would hold up its loads.
+        for i in N - self.tau..N {
+            self.positions[usize::from(step_at[i])] = i as u8;
+        }
+    }
+
+    /// Each position, and whether c is negative there.
+    #[inline(always)]
+    fn signed_positions(&self) -> impl ExactSizeIterator<Item = (u8, bool)> {
+        let mut signs = self.signs;
+        self.positions[N - self.tau..].iter().map(move |&position| {
+            let is_negative = signs & 1 == 1;
+            signs >>= 1;
+            (position, is_negative)
+        })
     }
 
     /// c as signing multiplies by it.
     #[inline(always)]
     pub(super) fn terms(&self) -> Challenge {
-        let with_sign = |&position: &u8| (position, self.c[usize::from(position)] < 0);
-        Challenge::new(self.positions[..self.tau].iter().map(with_sign))
+        Challenge::new(self.signed_positions())
     }
 
     /// −c, as verification multiplies by it.
     #[inline(always)]
     pub(super) fn negated<'a>(&self, out: Out<'a, Poly>) -> &'a mut Poly {
-        out.write(Poly(core::array::from_fn(|i| (-self.c[i]).into())))
+        let c = out.write(Poly::ZERO);
+        for (position, is_negative) in self.signed_positions() {
+            c.0[usize::from(position)] = 2 * i32::from(is_negative) - 1;
+        }
+        c
     }
 }
 
@@ -97,6 +123,7 @@ mod tests {
             let mut ball = Ball::new(tau, blocks.next().unwrap());
             assert!(!ball.is_full());
             blocks.for_each(|block| ball.draw(block));
+            ball.shuffle();
 
             assert_eq!(dense(&ball.terms()), plain::sample_in_ball(tau, &stream));
         }
