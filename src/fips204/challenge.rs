@@ -73,8 +73,8 @@ impl Ball {
             step_at[j] = i as u8;
         }
         // What was moved is at some i. In the loop above, these stores would hold up its loads.
-        for i in N - self.tau..N {
-            self.positions[usize::from(step_at[i])] = i as u8;
+        for (i, &step) in (N - self.tau..N).zip(&step_at[N - self.tau..]) {
+            self.positions[usize::from(step)] = i as u8;
         }
     }
 
