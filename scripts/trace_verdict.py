@@ -19,6 +19,8 @@ NO_SECRET = [
     # These only pass pointers on.
     r"::asm::(half_)?permute|::sliced::(squeeze|permute)$",
 ]
+# The portable permutation hands its state to whichever of these the `keccak` crate picks for the CPU.
+PORTABLE_PERMUTATION, ITS_DELEGATES = r"Portable as .*::permute$", r"^keccak::backends::"
 # The functions that only run where the CPU has the tuning.
 NEEDS = {"avx2/other": r"::x86_64::", "avx512/other": r"::avx512::"}
 
@@ -77,6 +79,8 @@ class Build:
         exempt = "|".join(NO_SECRET + [pattern for tuning, pattern in NEEDS.items() if tuning in self.absent])
         wanted = {each for each in self.functions if re.search(KERNELS, each[1]) and not re.search(exempt, each[1])}
         met = {self.function_at(*place) for place in self.all_records("operations", "secret")}
+        if any(re.search(ITS_DELEGATES, name) for _, name in met):
+            met |= {each for each in wanted if re.search(PORTABLE_PERMUTATION, each[1])}
         if self.absent:
             # A generic function has a copy for each backend that uses it, all with one name.
             names = {name for _, name in met}
