@@ -2,7 +2,7 @@
 
 use super::Digest;
 use crate::backend::{Kernels, Out};
-use crate::base::{Hint, MAX_K, MAX_OMEGA, N, Params, Poly, T0_BYTES, T1_BYTES};
+use crate::base::{Hint, MAX_K, MAX_OMEGA, N, Params, Poly, T0_BYTES, T1_BYTES, Zero};
 
 const LENGTH_CHECKED: &str = "the API checks the length";
 
@@ -80,17 +80,14 @@ impl<'a> SignatureFields<'a> {
         for &end in ends {
             ending_at[usize::from(end)] += 1;
         }
-        let (mut bits, mut row) = ([[0u8; N / 8]; MAX_K], 0);
+        let (mut h, mut start_of_row, mut lowest, mut rising) = ([Hint::ZERO; MAX_K], 0, 0, true);
         for (&index, &ended) in indices[..total].iter().zip(&ending_at) {
-            row += usize::from(ended);
-            bits[row % MAX_K][usize::from(index / 8)] |=
-                [1, 2, 4, 8, 16, 32, 64, 128][usize::from(index % 8)];
+            start_of_row += N * usize::from(ended);
+            // Counted through all the rows, positions rise exactly if each row's indices do.
+            let position = start_of_row + usize::from(index);
+            (rising, lowest) = (rising & (position >= lowest), position + 1);
+            h[position / N % MAX_K].0[position % N / 64] |= 1 << (index % 64);
         }
-
-        let follows = indices[..total].iter().zip(&indices[1..total.max(1)]).zip(&ending_at[1..]);
-        let rising =
-            follows.fold(true, |rising, ((last, next), &ended)| rising & ((next > last) | (ended > 0)));
-        let h = bits.map(|bits| Hint(core::array::from_fn(|i| u64::from_le_bytes(bits.as_chunks().0[i]))));
         (rising && indices[total..] == [0; MAX_OMEGA][total..p.omega]).then_some(h)
     }
 }
