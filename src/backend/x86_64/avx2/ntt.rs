@@ -95,10 +95,10 @@ macro_rules! shuffle {
         #[inline(always)]
         fn $name(ymm: Ymm, v: &mut Eight) {
             unrolled!(for n in 0..4 {
-                let ($a, $b) = (v[2 * n], v[2 * n + 1]);
+                // Left alone, the compiler merges a shuffle with loads or its neighbours into slower instructions.
+                let ($a, $b) = (ymm.in_order(v[2 * n]), ymm.in_order(v[2 * n + 1]));
                 // SAFETY: the token proves AVX2.
                 let (a, b) = unsafe { $pair };
-                // Left alone, the compiler merges a shuffle with its neighbours into slower instructions.
                 (v[2 * n], v[2 * n + 1]) = (ymm.in_order(a), ymm.in_order(b));
             });
         }
