@@ -176,5 +176,7 @@ fn products<S: Products>(v: S, a: &NttPoly, b: &NttPoly, start: usize) -> [S::V;
 /// Montgomery reduction: subtracts the multiple of q that leaves only each 64-bit lane's high half.
 #[inline(always)]
 fn clear_low_half<S: Products>(v: S, sum: S::V) -> S::V {
-    v.sub_64(sum, v.multiply_even(v.multiply_even_unsigned(sum, v.splat(Q_INVERSE)), v.splat(Q)))
+    // Seeing both multiplications, the compiler puts two needless shifts between them.
+    let multiple = v.in_order(v.multiply_even_unsigned(sum, v.splat(Q_INVERSE)));
+    v.sub_64(sum, v.multiply_even(multiple, v.splat(Q)))
 }

@@ -75,27 +75,35 @@ fn pack<const BITS: usize>(bytes: &mut [u8], fields: impl Fn(usize) -> __m512i) 
     }
 }
 
-/// The permute that gives each lane the four bytes that start with its field, and the shifts that
-/// then bring the fields down.
-const fn unpacking(bits: usize) -> ([u8; 64], [i32; 16]) {
+/// Where in a run of four vectors to load one's fields from. Staying within the run spares a mask.
+#[inline(always)]
+const fn load_start(bits: usize, vector: usize) -> usize {
+    let (first, last) = (2 * bits * vector, (8 * bits).saturating_sub(64));
+    if first < last { first } else { last }
+}
+
+/// For each vector of a run, the permute that gives each lane the four bytes that start with its field.
+/// Then the shifts that bring the fields down.
+const fn unpacking(bits: usize) -> ([[u8; 64]; 4], [i32; 16]) {
     assert!(bits <= 24);
-    let (mut permute, mut shifts) = ([0; 64], [0; 16]);
+    let (mut permutes, mut shifts) = ([[0; 64]; 4], [0; 16]);
     let mut i = 0;
-    while i < 64 {
+    while i < 4 * 64 {
         let start = bits * (i / 4);
-        permute[i] = (start / 8 + i % 4) as u8;
-        shifts[i / 4] = start as i32 % 8;
+        permutes[i / 64][i % 64] = (start / 8 + i % 4 - load_start(bits, i / 64)) as u8;
+        shifts[i / 4 % 16] = start as i32 % 8;
         i += 1;
     }
-    (permute, shifts)
+    (permutes, shifts)
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
 #[inline]
 fn unpack<const BITS: usize>(bytes: &[u8], at: usize) -> __m512i {
-    let (v, (permute, shifts)) = (Zmm::new(), const { &unpacking(BITS) });
-    let packed = load_bytes(&bytes[at / 8 * BITS..][..2 * BITS]);
-    let gathered = _mm512_permutexvar_epi8(v.load(permute, 0), packed);
+    let (v, (permutes, shifts)) = (Zmm::new(), const { &unpacking(BITS) });
+    let (run, vector) = (&bytes[at / 64 * 8 * BITS..][..8 * BITS], at / 16 % 4);
+    let packed = if BITS < 8 { load_bytes(run) } else { v.load(run, load_start(BITS, vector)) };
+    let gathered = _mm512_permutexvar_epi8(v.load(&permutes[vector], 0), packed);
     let lowered =
         if BITS.is_multiple_of(8) { gathered } else { _mm512_srlv_epi32(gathered, v.load(shifts, 0)) };
     v.and(lowered, v.splat((1 << BITS) - 1))
