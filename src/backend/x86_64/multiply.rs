@@ -9,6 +9,7 @@
 //! cancel all offsets with one addition at the end.
 
 use super::instructions::Products;
+use crate::backend::vector::inlined;
 use crate::base::Q;
 use crate::base::field::{centered, product};
 
@@ -23,9 +24,9 @@ pub(super) const BOUND: i64 = {
     (1 << 15) * -BASE as i64 + ((high >> 16) + 1) * SHIFTED_BASE.abs() as i64 + (1 << 16) * MAX_LOW
 };
 
-/// One constant per lane. A lane of each array holds that part of w and of 2¹⁶·w.
+/// One constant per lane, or one for all. A lane of each array holds that part of w and of 2¹⁶·w.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Factors<const LANES: usize> {
     high: [i32; LANES],
     low: [i32; LANES],
@@ -66,9 +67,10 @@ pub(super) const fn offset(w: i32) -> i32 {
 /// a·w + offset(w) mod q, for any a, at most [`BOUND`] in magnitude.
 #[inline(always)]
 pub(super) fn multiply<S: Products, const LANES: usize>(v: S, a: S::V, w: &Factors<LANES>) -> S::V {
-    const { assert!(LANES == S::LANES) };
+    const { assert!(LANES == S::LANES || LANES == 1) };
+    let load = inlined!(|part: &[i32; LANES]| if LANES == 1 { v.splat(part[0]) } else { v.load(part, 0) });
     let digits = v.xor(a, v.splat(1 << 15));
-    let (high, low) = (v.dot(digits, v.load(&w.high, 0)), v.dot(digits, v.load(&w.low, 0)));
+    let (high, low) = (v.dot(digits, load(&w.high)), v.dot(digits, load(&w.low)));
     let product = v.add_dot(low, v.xor(high, v.splat(1 << 15)), v.splat(const { pair(BASE, SHIFTED_BASE) }));
     // Left alone, the compiler follows one chain of products through the layers, and the CPU stalls.
     v.in_order(product)

@@ -115,9 +115,9 @@ pub(crate) fn inverse_layer<const DISTANCE: usize, const LANES: usize, const PAI
 
 /// Completes the inverse's layer with `len` 8, whose constants already scale the differences.
 #[inline(always)]
-pub(crate) fn scale_sums<const LANES: usize, const LEN: usize, S: Products>(v: S, w: &mut [S::V; LEN]) {
+pub(crate) fn scale_sums<const LEN: usize, S: Products>(v: S, w: &mut [S::V; LEN]) {
     unrolled!(for n in 0..(LEN / 2) {
-        w[2 * n] = multiply(v, w[2 * n], const { &Factors::new([INVERSE_SCALE; LANES]) });
+        w[2 * n] = multiply(v, w[2 * n], const { &Factors::new([INVERSE_SCALE]) });
     });
 }
 

@@ -39,6 +39,7 @@ const fn layer(direction: Direction, len: usize, start: usize, step: usize) -> L
     transform::layer(direction, len, lanes, start, step)
 }
 
+#[repr(C, align(64))]
 struct Tables {
     /// `len` 128, 64 and 32.
     outer: [Layer; 3],
@@ -178,7 +179,7 @@ fn inverse(f: &mut Poly) {
         swap_halves(ymm, v);
         inverse_layer::<1, _, _, _>(ymm, v, &layers[1]);
     } {
-        scale_sums::<8, _, _>(ymm, v);
+        scale_sums(ymm, v);
         inverse_layer::<2, _, _, _>(ymm, v, &layers[0]);
     });
     for column in 0..4 {

@@ -46,21 +46,25 @@ const fn permutation(from: usize, to: usize) -> [[i32; 16]; 2] {
     indices
 }
 
+#[repr(C, align(64))]
 struct Tables {
-    /// `len` 128 down to 1.
-    layers: [[Factors<16>; 8]; 8],
+    /// `len` 8 down to 1.
+    inner: [[Factors<16>; 8]; 4],
+    /// `len` 128 down to 16, where all lanes have the same constant. As vectors, they would crowd the L1 cache.
+    outer: [[Factors<1>; 8]; 4],
     correction: Poly,
 }
 
 impl Tables {
     const fn new(direction: Direction) -> Self {
-        let mut layers = [[Factors::new([0; 16]); 8]; 8];
+        let (mut inner, mut outer) = ([[Factors::new([0; 16]); 8]; 4], [[Factors::new([0]); 8]; 4]);
         let mut i = 0;
-        while i < 8 {
-            layers[i] = layer(direction, 128 >> i, lanes(128 >> i), 0, 16);
+        while i < 4 {
+            outer[i] = layer(direction, 128 >> i, [0], 0, 16);
+            inner[i] = layer(direction, 8 >> i, lanes(8 >> i), 0, 16);
             i += 1;
         }
-        Self { layers, correction: correction(direction) }
+        Self { inner, outer, correction: correction(direction) }
     }
 }
 
@@ -93,20 +97,20 @@ fn reorder<const FROM: usize, const TO: usize>(v: Zmm, w: &mut Sixteen) {
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
 pub(super) fn forward<'a>(f: &Poly, out: Out<'a, NttPoly>) -> &'a mut NttPoly {
     debug_assert!(f.lies_in(1 - Q..Q));
-    let (v, Tables { layers, correction }) = (Zmm::new(), &FORWARD);
+    let (v, Tables { inner, outer, correction }) = (Zmm::new(), &FORWARD);
     let w = &mut load_all(v, &f.0);
-    forward_layer::<8, _, _, _>(v, w, &layers[0]);
-    forward_layer::<4, _, _, _>(v, w, &layers[1]);
-    forward_layer::<2, _, _, _>(v, w, &layers[2]);
-    forward_layer::<1, _, _, _>(v, w, &layers[3]);
+    forward_layer::<8, _, _, _>(v, w, &outer[0]);
+    forward_layer::<4, _, _, _>(v, w, &outer[1]);
+    forward_layer::<2, _, _, _>(v, w, &outer[2]);
+    forward_layer::<1, _, _, _>(v, w, &outer[3]);
     reorder::<16, 8>(v, w);
-    forward_layer::<1, _, _, _>(v, w, &layers[4]);
+    forward_layer::<1, _, _, _>(v, w, &inner[0]);
     reorder::<8, 4>(v, w);
-    forward_layer::<1, _, _, _>(v, w, &layers[5]);
+    forward_layer::<1, _, _, _>(v, w, &inner[1]);
     reorder::<4, 2>(v, w);
-    forward_layer::<1, _, _, _>(v, w, &layers[6]);
+    forward_layer::<1, _, _, _>(v, w, &inner[2]);
     reorder::<2, 1>(v, w);
-    forward_layer::<1, _, _, _>(v, w, &layers[7]);
+    forward_layer::<1, _, _, _>(v, w, &inner[3]);
     reorder::<1, 16>(v, w);
     unrolled!(for i in 0..16 {
         v.write(out, 64 * i, v.add(w[i], v.load(&correction.0, 16 * i)));
@@ -117,22 +121,22 @@ pub(super) fn forward<'a>(f: &Poly, out: Out<'a, NttPoly>) -> &'a mut NttPoly {
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
 pub(super) fn inner_product<'a>(row: &[NttPoly], vector: &[NttPoly], out: Out<'a, Poly>) -> &'a mut Poly {
-    let (v, Tables { layers, correction }) = (Zmm::new(), &INVERSE);
+    let (v, Tables { inner, outer, correction }) = (Zmm::new(), &INVERSE);
     let out = sum_of_products(v, row, vector, out);
     let w = &mut load_all(v, &out.0);
-    inverse_layer::<1, _, _, _>(v, w, &layers[7]);
+    inverse_layer::<1, _, _, _>(v, w, &inner[3]);
     reorder::<1, 2>(v, w);
-    inverse_layer::<1, _, _, _>(v, w, &layers[6]);
+    inverse_layer::<1, _, _, _>(v, w, &inner[2]);
     reorder::<2, 4>(v, w);
-    inverse_layer::<1, _, _, _>(v, w, &layers[5]);
+    inverse_layer::<1, _, _, _>(v, w, &inner[1]);
     reorder::<4, 8>(v, w);
-    inverse_layer::<1, _, _, _>(v, w, &layers[4]);
-    scale_sums::<16, _, _>(v, w);
+    inverse_layer::<1, _, _, _>(v, w, &inner[0]);
+    scale_sums(v, w);
     reorder::<8, 16>(v, w);
-    inverse_layer::<1, _, _, _>(v, w, &layers[3]);
-    inverse_layer::<2, _, _, _>(v, w, &layers[2]);
-    inverse_layer::<4, _, _, _>(v, w, &layers[1]);
-    inverse_layer::<8, _, _, _>(v, w, &layers[0]);
+    inverse_layer::<1, _, _, _>(v, w, &outer[3]);
+    inverse_layer::<2, _, _, _>(v, w, &outer[2]);
+    inverse_layer::<4, _, _, _>(v, w, &outer[1]);
+    inverse_layer::<8, _, _, _>(v, w, &outer[0]);
     unrolled!(for i in 0..16 {
         v.store(&mut out.0, 16 * i, finish_inverse(v, w[i], v.load(&correction.0, 16 * i)));
     });
