@@ -11,7 +11,6 @@ pub(super) fn sample_in_ball(b: impl Keccak, p: &Params, c_tilde: &[u8], draws: 
     if !ball.is_full() {
         ball = draw_from_any_length(b, p, c_tilde);
     }
-    ball.shuffle();
     ball
 }
 
@@ -27,10 +26,10 @@ fn draw_from_any_length(b: impl Keccak, p: &Params, c_tilde: &[u8]) -> Ball {
     ball
 }
 
-/// c, as the ±1 that each step i of the standard's shuffle puts in, from 256 − τ on.
+/// c, as the draw j and the ±1 of each step i of the standard's shuffle, from 256 − τ on.
 pub(super) struct Ball {
-    /// For each step, its draw j. After [`Self::shuffle`], where its ±1 has ended up.
-    positions: [u8; N],
+    /// With room for what is left of the last word.
+    draws: [u8; N + 8],
     signs: u64,
     tau: usize,
     /// The step that waits for a draw.
@@ -42,75 +41,87 @@ impl Ball {
     #[inline(always)]
     fn new(tau: usize, block: &Block) -> Self {
         let (signs, draws) = block.split_first_chunk().expect("a block has over eight bytes");
-        let mut ball = Self { positions: [0; N], signs: u64::from_le_bytes(*signs), tau, next_step: N - tau };
+        let mut ball = Self { draws: [0; _], signs: u64::from_le_bytes(*signs), tau, next_step: N - tau };
         ball.draw(draws);
         ball
     }
 
+    /// Takes whole words.
     #[inline(always)]
     fn draw(&mut self, draws: &[u8]) {
         let mut i = self.next_step;
-        for &j in draws {
-            let Some(position) = self.positions.get_mut(i) else { break };
-            // A draw that is too large is overwritten, which costs less than a mispredicted branch.
-            (*position, i) = (j, i + usize::from(usize::from(j) <= i));
+        for word in draws.as_chunks().0 {
+            if i >= N {
+                break;
+            }
+            for j in bytes_of(*word) {
+                // A draw that is too large is overwritten, which costs less than a mispredicted branch.
+                (self.draws[i], i) = (j, i + usize::from(usize::from(j) <= i));
+            }
         }
         self.next_step = i;
     }
 
     fn is_full(&self) -> bool {
-        self.next_step == N
+        self.next_step >= N
     }
 
+    /// Calls `step` with each i, its j, and whether its ±1 is negative.
     #[inline(always)]
-    fn shuffle(&mut self) {
-        // Which step's ±1 is at each position. There is no step 0, so that stands for none.
-        let mut step_at = [0u8; N];
-        for i in N - self.tau..N {
-            // cᵢ ← cⱼ, and cⱼ ← ±1
-            let j = usize::from(self.positions[i]);
-            step_at[i] = step_at[j];
-            step_at[j] = i as u8;
+    fn for_each_step(&self, mut step: impl FnMut(usize, usize, bool)) {
+        let (mut i, mut signs) = (N - self.tau, self.signs);
+        for word in self.draws[i..].as_chunks().0 {
+            for j in bytes_of(*word) {
+                if i == N {
+                    return;
+                }
+                step(i, j.into(), signs & 1 == 1);
+                (i, signs) = (i + 1, signs >> 1);
+            }
         }
-        // What was moved is at some i. In the loop above, these stores would hold up its loads.
-        for (i, &step) in (N - self.tau..N).zip(&step_at[N - self.tau..]) {
-            self.positions[usize::from(step)] = i as u8;
-        }
-    }
-
-    /// Each position, and whether c is negative there.
-    #[inline(always)]
-    fn signed_positions(&self) -> impl ExactSizeIterator<Item = (u8, bool)> {
-        let mut signs = self.signs;
-        self.positions[N - self.tau..].iter().map(move |&position| {
-            let is_negative = signs & 1 == 1;
-            signs >>= 1;
-            (position, is_negative)
-        })
     }
 
     /// c as signing multiplies by it.
     #[inline(always)]
     pub(super) fn terms(&self) -> Challenge {
-        Challenge::new(self.signed_positions())
+        // Which step's ±1 is at each position. There is no step 0, so that stands for none.
+        let (mut step_at, mut position_of) = ([0u8; N], self.draws);
+        self.for_each_step(|i, j, _| {
+            step_at[i] = step_at[j];
+            step_at[j] = i as u8;
+        });
+        // What was moved is at some i. In the loop above, these stores would hold up its loads.
+        for (i, &step) in (N - self.tau..N).zip(&step_at[N - self.tau..]) {
+            position_of[usize::from(step)] = i as u8;
+        }
+        let positions = position_of[N - self.tau..N].iter().enumerate();
+        Challenge::new(positions.map(|(n, &position)| (position, self.signs >> n & 1 == 1)))
     }
 
     /// −c, as verification multiplies by it.
     #[inline(always)]
     pub(super) fn negated<'a>(&self, out: Out<'a, Poly>) -> &'a mut Poly {
         let c = out.write(Poly::ZERO);
-        for (position, is_negative) in self.signed_positions() {
-            c.0[usize::from(position)] = 2 * i32::from(is_negative) - 1;
-        }
+        self.for_each_step(|i, j, is_negative| {
+            c.0[i] = c.0[j];
+            c.0[j] = 2 * i32::from(is_negative) - 1;
+        });
         c
     }
+}
+
+/// From one load. Many hosts have the CPU hold a load until it knows the address of each store before it.
+#[inline(always)]
+fn bytes_of(word: [u8; 8]) -> impl Iterator<Item = u8> {
+    let word = u64::from_le_bytes(word);
+    (0..8).map(move |n| (word >> (8 * n)) as u8)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::backend::tests::plain;
-    use crate::backend::tests::support::{Random, dense};
+    use crate::backend::tests::support::{Random, dense, painted};
     use crate::shake::RATE;
 
     #[test]
@@ -123,9 +134,10 @@ mod tests {
             let mut ball = Ball::new(tau, blocks.next().unwrap());
             assert!(!ball.is_full());
             blocks.for_each(|block| ball.draw(block));
-            ball.shuffle();
 
-            assert_eq!(dense(&ball.terms()), plain::sample_in_ball(tau, &stream));
+            let c = plain::sample_in_ball(tau, &stream);
+            assert_eq!(dense(&ball.terms()), c);
+            assert_eq!(ball.negated(&mut painted()).0, c.map(|x| -x));
         }
     }
 }

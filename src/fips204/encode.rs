@@ -1,8 +1,9 @@
 //! The byte layouts of keys and signatures (Algorithms 20 to 27). Lengths are checked by the API.
 
 use super::Digest;
+use super::hint::EncodedHint;
 use crate::backend::{Kernels, Out};
-use crate::base::{Hint, MAX_K, MAX_OMEGA, N, Params, Poly, T0_BYTES, T1_BYTES, Zero};
+use crate::base::{Hint, Params, Poly, T0_BYTES, T1_BYTES};
 
 const LENGTH_CHECKED: &str = "the API checks the length";
 
@@ -67,28 +68,9 @@ impl<'a> SignatureFields<'a> {
         b.unpack_response(p.gamma1, &self.z[index * len..][..len], z)
     }
 
-    /// HintBitUnpack (Algorithm 21), if this is the one encoding that the hint has.
-    pub(crate) fn hint(&self, p: &Params) -> Option<[Hint; MAX_K]> {
-        let (indices, ends) = self.h.split_at(p.omega);
-        let total = usize::from(ends[p.k - 1]);
-        if !ends.is_sorted() || total > p.omega {
-            return None;
-        }
-
-        // One loop over all indices: a loop per polynomial would mispredict each of their ends.
-        let mut ending_at = [0u8; MAX_OMEGA + 1];
-        for &end in ends {
-            ending_at[usize::from(end)] += 1;
-        }
-        let (mut h, mut start_of_row, mut lowest, mut rising) = ([Hint::ZERO; MAX_K], 0, 0, true);
-        for (&index, &ended) in indices[..total].iter().zip(&ending_at) {
-            start_of_row += N * usize::from(ended);
-            // Counted through all the rows, positions rise exactly if each row's indices do.
-            let position = start_of_row + usize::from(index);
-            (rising, lowest) = (rising & (position >= lowest), position + 1);
-            h[position / N % MAX_K].0[position % N / 64] |= 1 << (index % 64);
-        }
-        (rising && indices[total..] == [0; MAX_OMEGA][total..p.omega]).then_some(h)
+    /// The hint, if it is well formed.
+    pub(crate) fn hint(&self, p: &Params) -> Option<EncodedHint<'a>> {
+        EncodedHint::check(p, self.h)
     }
 }
 

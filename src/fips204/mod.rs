@@ -7,6 +7,7 @@
 mod challenge;
 mod encode;
 mod expand;
+mod hint;
 pub(crate) mod key;
 pub(crate) mod keygen;
 pub(crate) mod message;

@@ -69,7 +69,7 @@ impl<'a> Response<'a> {
         vector: &'a mut [MaybeUninit<NttPoly>; MAX_L + 1],
     ) -> Option<Self> {
         // 3: h is well formed
-        let h = signature.hint(p)?;
+        let h = signature.hint(p)?.unpack();
         let (mut vector, f) = (Buffer::new(vector), &mut MaybeUninit::uninit());
         for j in 0..p.l {
             // 13: ‖z‖∞ < γ1 − β
