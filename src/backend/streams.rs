@@ -46,6 +46,7 @@ impl<'a> Streams<'a> {
     pub(crate) fn begin(&mut self, lanes: usize, first_lane: usize, slots: Range<usize>, rate: usize) {
         assert!(lanes <= SLICED && (1..=self.capacity()).contains(&slots.len()) && self.capacity() <= SLICED);
         assert!(slots.start < self.capacity() && rate <= SHAKE128_RATE && lanes.is_power_of_two());
+        assert!(rate.is_multiple_of(8));
         let capacity = self.capacity() as u8;
         for (lane, target) in (0u8..).zip(&mut self.targets) {
             let slot = slots.start as u8
@@ -69,7 +70,6 @@ impl<'a> Streams<'a> {
         unsafe { core::slice::from_raw_parts(self.slots[slot].as_ptr().cast(), self.lens[slot].into()) }
     }
 
-    #[cfg(x86_64_backends)]
     #[inline(always)]
     pub(super) fn lanes(&self) -> usize {
         self.lanes
@@ -99,7 +99,7 @@ impl<'a> Streams<'a> {
     }
 
     /// Where each lane's next block goes, and whether that is cut to 128 bytes. If not, there is room for
-    /// 192, which is whole vectors. Two lanes may have the same place.
+    /// 192, which is whole vectors. It is aligned for words. Two lanes may have the same place.
     ///
     /// # Safety
     /// The caller writes the block for every lane, before it uses `self` again.

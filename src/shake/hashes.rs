@@ -166,17 +166,17 @@ impl<'a> Blocks<'a> {
     fn put_together(&mut self, block: &mut Block) {
         self.ready -= 1;
         let mut filled = 0;
-        for _ in 0..self.parts.len() {
-            let taken;
-            (taken, self.parts[0]) = self.parts[0].split_at(self.parts[0].len().min(RATE - filled));
-            if !taken.is_empty() {
-                block[filled..][..taken.len()].copy_from_slice(taken);
-                filled += taken.len();
+        for part in 0..self.parts.len() {
+            let (taken, left) = self.parts[part].split_at(self.parts[part].len().min(RATE - filled));
+            if taken.is_empty() {
+                continue;
             }
+            block[filled..][..taken.len()].copy_from_slice(taken);
+            filled += taken.len();
             if filled == RATE {
-                return;
+                self.parts[part] = left;
+                return (0..part).for_each(|_| self.parts = without_first(self.parts));
             }
-            self.parts = without_first(self.parts);
         }
         block[filled] = PAD_FIRST;
         block[RATE - 1] |= PAD_LAST;

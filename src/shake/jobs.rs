@@ -77,12 +77,11 @@ impl<'a> Cursor<'a> {
         self.runs.first()
     }
 
-    /// How many jobs from here on have the same rate and length, and so can run in step. It looks
-    /// no further than a wave or a matrix can reach.
+    /// How many jobs from here on have the same rate and length, and so can run in step.
     #[inline(always)]
     pub(super) fn count_alike(&self) -> usize {
         let shape = |run: &Run<'_>| (run.seed.rate(), run.blocks);
-        let alike = self.runs.iter().take(16).take_while(|run| shape(run) == shape(&self.runs[0]));
+        let alike = self.runs.iter().take_while(|run| shape(run) == shape(&self.runs[0]));
         alike.map(|run| usize::from(run.count)).sum::<usize>() - self.within_run
     }
 

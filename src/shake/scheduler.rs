@@ -25,6 +25,8 @@ pub(crate) struct Scheduler<'a, B: Keccak> {
     started: usize,
     ended: usize,
     taken: usize,
+    /// The jobs before this one can run in step with the last that started.
+    alike: usize,
     /// While hashes run, no wave starts if this many jobs are ahead of their use.
     pub(crate) enough_ahead: usize,
     wave: Wave,
@@ -56,6 +58,7 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
             started: 0,
             ended: 0,
             taken: 0,
+            alike: 0,
             enough_ahead,
             wave,
         }
@@ -99,13 +102,24 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         while self.advance(hashes) {}
     }
 
-    /// `outputs[i] = H(input(i), LEN)`.
+    /// `outputs[i] = H(input(i), LEN)`. No other hash is under way.
     pub(crate) fn hash_each<'b, const LEN: usize>(
         &mut self,
         outputs: &mut [[u8; LEN]],
         input: impl Fn(usize) -> Parts<'b>,
     ) {
-        self.finish(&mut EachHash::new(B::States::LANES, outputs, input));
+        let (lanes, mut done) = (B::States::LANES, 0);
+        while lanes > 1
+            && self.waiting.run().is_none()
+            && self.started == self.ended
+            && let Some(outputs) = outputs.get_mut(done..done + lanes)
+            && self.tracks.hash_in_step(self.b, outputs, &|i| input(done + i))
+        {
+            done += lanes;
+        }
+        if done < outputs.len() {
+            self.finish(&mut EachHash::new(lanes, &mut outputs[done..], |i| input(done + i)));
+        }
     }
 
     /// Whether the next `count` jobs have at least started.
@@ -138,7 +152,10 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
             if tracks == 0 && !awaits_job {
                 return false;
             }
-            let (jobs, ring_len) = (self.waiting.count_alike(), self.streams.capacity());
+            if self.alike == self.started {
+                self.alike += self.waiting.count_alike();
+            }
+            let (jobs, ring_len) = (self.alike - self.started, self.streams.capacity());
             let may_slice = ring_len >= SLICED && self.enough_ahead >= SLICED;
             let free_slots = ring_len - (self.started - self.taken);
             let lanes =
@@ -202,7 +219,7 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         let busy_lanes = if jobs > 0 { wave.first_lane + jobs } else { hashes_in_lanes };
         #[cfg(test)]
         super::usage::count(if busy_lanes > 0 { steps * B::States::width(busy_lanes) } else { 0 }, 0);
-        for _ in 0..steps {
+        for step in 0..steps {
             match inputs {
                 [] => {}
                 [blocks] if is_outside => self.tracks.absorb_outside(blocks),
@@ -210,16 +227,21 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
                 _ => self.tracks.absorb_in_lanes(b, inputs),
             }
             let Tracks { lanes, outside, .. } = &mut self.tracks;
+            // A block is squeezed in the step after its own, or below.
             match (is_outside, jobs > 0) {
-                (true, true) => b.permute_both(outside, lanes),
+                (true, true) => {
+                    if step > 0 {
+                        b.squeeze(lanes, &mut self.streams);
+                    }
+                    b.permute_both(outside, lanes);
+                }
                 (true, false) => b.permute(outside),
+                (false, true) if step > 0 => b.squeeze_and_permute(lanes, &mut self.streams),
                 (false, _) => b.permute_lanes(lanes, busy_lanes),
-            }
-            if jobs > 0 {
-                b.squeeze(lanes, &mut self.streams);
             }
         }
         if jobs > 0 {
+            b.squeeze(&self.tracks.lanes, &mut self.streams);
             self.count_blocks(steps);
         }
         inputs.iter().rfold(0, |ending, blocks| 2 * ending + u32::from(blocks.has_ended()))

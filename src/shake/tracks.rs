@@ -3,10 +3,10 @@
 
 use core::mem::MaybeUninit;
 
-use super::hashes::{Blocks, Hashes};
+use super::hashes::{Blocks, Hashes, Input, Parts};
 use super::sponge::{Block, RATE};
 use crate::backend::{
-    Keccak, LaneInput, MAX_LANES, Out, SerialHash, State, States, add_block, copy_words, unwritten,
+    Buffer, Keccak, LaneInput, MAX_LANES, Out, SerialHash, State, States, add_block, copy_words, unwritten,
 };
 
 pub(super) struct Tracks<S> {
@@ -105,6 +105,48 @@ impl<S: States> Tracks<S> {
         b.absorb_in_lanes(&mut self.lanes, &fed[..count]);
     }
 
+    /// Runs a whole hash in each lane, with none of the bookkeeping of tracks, which must all be idle. Does
+    /// nothing, and returns false, unless the hashes have the same number of blocks.
+    #[inline(never)]
+    pub(super) fn hash_in_step<'a, const LEN: usize>(
+        &mut self,
+        b: impl Keccak<States = S>,
+        outputs: &mut [[u8; LEN]],
+        input: &dyn Fn(usize) -> Parts<'a>,
+    ) -> bool {
+        let slots = &mut unwritten::<_, MAX_LANES>()[..S::LANES];
+        let mut inputs = Buffer::new(slots);
+        inputs.fill_with(|lane, out| {
+            out.write(Blocks::new(Input { parts: input(lane), is_complete: true }, 0))
+        });
+        let blocks = inputs[0].ready;
+        if inputs.iter().any(|input| input.ready != blocks) {
+            return false;
+        }
+        #[cfg(test)]
+        super::usage::count(S::LANES * blocks, S::LANES * blocks);
+        for block in 0..blocks {
+            let (mut buffers, mut fed) = (unwritten::<Block, MAX_LANES>(), [None; MAX_LANES]);
+            for ((input, buffer), fed) in inputs[..S::LANES].iter_mut().zip(&mut buffers).zip(&mut fed) {
+                *fed = Some(LaneInput { block: input.next(buffer), is_first: block == 0 });
+            }
+            b.absorb_in_lanes(&mut self.lanes, &fed[..S::LANES]);
+            b.permute_lanes(&mut self.lanes, S::LANES);
+        }
+        for (lane, output) in outputs[..S::LANES].iter_mut().enumerate() {
+            self.copy_lane(lane, output);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn copy_lane<const LEN: usize>(&self, lane: usize, output: &mut [u8; LEN]) {
+        const { assert!(LEN <= RATE && LEN.is_multiple_of(8)) };
+        for (i, bytes) in output.as_chunks_mut().0.iter_mut().enumerate() {
+            *bytes = self.lanes.word(lane, i).to_le_bytes();
+        }
+    }
+
     /// Runs the hash on track 0 for as long as it has input, and tells whether it had any.
     #[inline(never)]
     pub(super) fn run_first_alone(&mut self, b: impl Keccak<States = S>, hashes: &mut dyn Hashes) -> bool {
@@ -130,9 +172,7 @@ impl<S: States> Tracks<S> {
         if self.is_outside(track) {
             copy_words(&self.outside, &mut output);
         } else {
-            for (i, bytes) in output.as_chunks_mut().0.iter_mut().enumerate() {
-                *bytes = self.lanes.word(track, i).to_le_bytes();
-            }
+            self.copy_lane(track, &mut output);
         }
         self.absorbed[track] = 0;
         hashes.finish(track, &output);

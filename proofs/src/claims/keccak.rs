@@ -28,6 +28,8 @@ pub fn claims(library: &Library) -> Result<Vec<Claim>> {
     if library.is_arm() {
         return Ok(claims);
     }
+    claims.push(in_lanes("squeeze_and_permute", "all", 8..=8));
+    claims.push(in_lanes("squeeze_and_permute", "few", 4..=4));
     let slices = library.constant("SLICES_BYTES")? as u64;
     for (half, has_state) in [(0, true), (1, false), (0, false), (1, true)] {
         let case = format!("half {half}, {} a single state", if has_state { "with" } else { "without" });
@@ -89,9 +91,13 @@ fn permutations(run: &mut Run<'_>, kernel: &str, counts: RangeInclusive<usize>, 
     run.machine.stack_argument_bytes = [0, 0, scratch];
     match kernel {
         "permute_lanes" => run.call(kernel, &[many.buffer.address, count])?,
+        "squeeze_and_permute" => {
+            let ring = run.output(most * run.machine.library.constant("STREAM_BYTES")? as usize, 32);
+            run.call(kernel, &[many.buffer.address, ring.address, word(most)])?
+        }
         _ => run.call(kernel, &[one.buffer.address, many.buffer.address])?,
     };
-    if kernel != "permute_lanes" {
+    if matches!(kernel, "permute" | "permute_both") {
         one.check(run, bits, ROUNDS)?;
     }
     if kernel == "permute" { Ok(()) } else { many.check(run, bits, ROUNDS) }

@@ -74,9 +74,16 @@ fn squeeze<B: Kernels>(b: B) {
         let lanes = B::States::width(1 + random.word() as usize % B::States::LANES);
         let (first_lane, mut expected) = (random.word() as usize % lanes, std::vec![Vec::new(); lanes]);
         streams.begin(lanes, first_lane, first_slot..first_slot + lanes, rate);
-        for _ in 0..5 {
+        for block in 0..5 {
             let states = random_states::<B>(&mut random);
-            b.squeeze(&states, &mut streams);
+            if block < 4 && random.word() & 1 == 0 {
+                let (mut together, mut apart) = (states.clone(), states.clone());
+                b.squeeze_and_permute(&mut together, &mut streams);
+                b.permute_lanes(&mut apart, lanes);
+                assert!((0..25 * lanes).all(|n| together.word(n / 25, n % 25) == apart.word(n / 25, n % 25)));
+            } else {
+                b.squeeze(&states, &mut streams);
+            }
             streams.publish();
             for (job, expected) in expected.iter_mut().enumerate() {
                 expected.extend(

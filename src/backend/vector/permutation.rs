@@ -59,9 +59,10 @@ macro_rules! round {
     (@rho $xor:ident, [$theta:ident, $rho:ident], $bits:tt, $word:expr, $d:expr) => { $rho::<$bits>($word, $d) };
 }
 
-/// The body of a permutation, from the ways to read and write word `$i`.
+/// The body of a permutation, from the ways to read and write word `$i`. `$beside` runs in each of the
+/// twelve pairs of rounds.
 macro_rules! permutation {
-    (|$i:ident, $word:ident| $read:expr => $write:expr; $xor:ident, $and_not:ident, $rotate:tt, $splat:ident) => {{
+    (|$i:ident, $word:ident| $read:expr => $write:expr; $xor:ident, $and_not:ident, $rotate:tt, $splat:ident $(; $beside:expr)?) => {{
         use $crate::backend::vector::permutation::{ROUND_CONSTANTS, round};
         use $crate::backend::vector::unrolled;
 
@@ -69,6 +70,7 @@ macro_rules! permutation {
         unrolled!(for y in 0..5 { unrolled!(for x in 0..5 { let $i = 5 * y + x; even[$i] = $read; }) });
         for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
             round!(even => odd, first; $xor, $and_not, $rotate, $splat);
+            $($beside;)?
             round!(odd => even, second; $xor, $and_not, $rotate, $splat);
         }
         unrolled!(for y in 0..5 { unrolled!(for x in 0..5 { let $i = 5 * y + x; let $word = even[$i]; $write; }) });

@@ -256,6 +256,13 @@ macro_rules! opaque {
 opaque!(vpmulhuw_256, in_order_256, "avx2", __m256i, ymm_reg);
 opaque!(vpmulhuw_512, in_order_512, "avx512bw", __m512i, zmm_reg);
 
+/// Aligns the calling function's frame. The compiler does not do that for vectors that it spills, so with
+/// some callers each would cross a cache line, which costs a permutation a tenth.
+#[inline(always)]
+pub(crate) fn align_spills<S: Simd>(_: S) {
+    core::hint::black_box(&mut core::mem::MaybeUninit::<S::V>::uninit());
+}
+
 /// Asks for `data` to be brought into the cache while other work goes on.
 #[inline]
 pub(crate) fn prefetch(data: &[u8]) {

@@ -1,14 +1,15 @@
-//! Keccak-f\[1600\] on one, four or eight states. At each width they fit in the registers,
+//! Keccak-f\[1600\] on one, four or eight states. At each width they all but fit in the registers,
 //! rotations are one instruction, and the compiler merges the logic into `vpternlogq`.
 
 use core::arch::x86_64::*;
+use core::ptr::read_volatile;
 
 use crate::backend::states::Interleaved;
 use crate::backend::vector::permutation::permutation;
 use crate::backend::vector::simd::Simd;
 use crate::backend::vector::{inlined, lanes, unrolled};
-use crate::backend::x86_64::instructions::{Ymm, Zmm};
-use crate::backend::{LaneInput, State, Streams};
+use crate::backend::x86_64::instructions::{Ymm, Zmm, align_spills};
+use crate::backend::{LaneInput, SHAKE256_RATE, State, Streams};
 
 #[target_feature(enable = "avx512f,avx512vl")]
 pub(in crate::backend::x86_64) fn permute(state: &mut State) {
@@ -17,55 +18,163 @@ pub(in crate::backend::x86_64) fn permute(state: &mut State) {
         _mm_xor_si128, _mm_andnot_si128, _mm_rol_epi64, splat);
 }
 
-#[target_feature(enable = "avx512f,avx512vl")]
-pub(in crate::backend::x86_64) fn permute_first_four<const LANES: usize>(states: &mut Interleaved<LANES>) {
-    let (v, splat) = (Ymm::new(), |word: u64| _mm256_set1_epi64x(word.cast_signed()));
-    permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
-        _mm256_xor_si256, _mm256_andnot_si256, _mm256_rol_epi64, splat);
+/// Declares the permutation of the first `$count` lanes, and the same that squeezes them meanwhile: the
+/// rounds keep the vector units busy and leave the others idle.
+macro_rules! permutations {
+    ($permute:ident, $squeeze_and_permute:ident, $count:tt, $features:literal, $simd:ident,
+     $xor:ident, $and_not:ident, $rotate:ident) => {
+        #[target_feature(enable = $features)]
+        pub(in crate::backend::x86_64) fn $permute<const LANES: usize>(states: &mut Interleaved<LANES>) {
+            let v = $simd::new();
+            let splat = inlined!(|word: u64| v.splat_64(word));
+            align_spills(v);
+            permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
+                $xor, $and_not, $rotate, splat);
+        }
+
+        #[target_feature(enable = $features)]
+        pub(in crate::backend::x86_64) fn $squeeze_and_permute<const LANES: usize>(
+            states: &mut Interleaved<LANES>,
+            streams: &mut Streams<'_>,
+        ) {
+            let (v, mut copied) = ($simd::new(), 0);
+            let splat = inlined!(|word: u64| v.splat_64(word));
+            align_spills(v);
+            // SAFETY: two words in each pair of rounds are the whole block.
+            let (block, is_cut) = unsafe { streams.next_blocks::<$count>() };
+            assert!(!is_cut);
+            permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
+                $xor, $and_not, $rotate, splat;
+            {
+                unrolled!(for lane in 0..$count {
+                    // SAFETY: a block that is not cut has room for 24 words.
+                    unsafe { copy_two_words(states, lane, copied, block(lane)) };
+                });
+                copied += 2;
+            });
+        }
+    };
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
-pub(super) fn permute_eight(states: &mut Interleaved<8>) {
-    let (v, splat) = (Zmm::new(), |word: u64| _mm512_set1_epi64(word.cast_signed()));
-    permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
-        _mm512_xor_si512, _mm512_andnot_si512, _mm512_rol_epi64, splat);
+permutations!(
+    permute_first_four,
+    squeeze_and_permute_first_four,
+    4,
+    "avx512f,avx512vl",
+    Ymm,
+    _mm256_xor_si256,
+    _mm256_andnot_si256,
+    _mm256_rol_epi64
+);
+permutations!(
+    permute_eight,
+    squeeze_and_permute_eight,
+    8,
+    "avx512f,avx512bw,avx512vbmi,avx512vnni",
+    Zmm,
+    _mm512_xor_si512,
+    _mm512_andnot_si512,
+    _mm512_rol_epi64
+);
+
+/// # Safety
+/// `block` is aligned for words, and has room for these two.
+#[inline(always)]
+unsafe fn copy_two_words<const LANES: usize>(
+    states: &Interleaved<LANES>,
+    lane: usize,
+    first: usize,
+    block: *mut u8,
+) {
+    unrolled!(for i in 0..2 {
+        // SAFETY: as required. Volatile accesses stay out of the vector registers.
+        unsafe {
+            block.cast::<u64>().add(first + i).write_volatile(read_volatile(&states.0[first + i][lane]))
+        };
+    });
 }
 
+/// Eight words by eight, in three stages that each swap one bit of the indices.
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
-pub(super) fn absorb(states: &mut Interleaved<8>, inputs: &[Option<LaneInput<'_>>]) {
+#[inline]
+fn transpose(mut rows: [__m512i; 8]) -> [__m512i; 8] {
+    macro_rules! stage {
+        ($first:expr, $second:expr) => {
+            let from = rows;
+            unrolled!(for i in 0..4 {
+                (rows[i], rows[4 + i]) =
+                    ($first(from[2 * i], from[2 * i + 1]), $second(from[2 * i], from[2 * i + 1]));
+            });
+        };
+    }
+    stage!(_mm512_unpacklo_epi64, _mm512_unpackhi_epi64);
+    stage!(_mm512_shuffle_i64x2::<0x88>, _mm512_shuffle_i64x2::<0xdd>);
+    stage!(_mm512_shuffle_i64x2::<0x88>, _mm512_shuffle_i64x2::<0xdd>);
+    rows
+}
+
+/// For a few lanes, which it feeds a word at a time.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn absorb_few(states: &mut Interleaved<8>, inputs: &[Option<LaneInput<'_>>]) {
     lanes::absorb_in_lanes(Zmm::new(), states, inputs);
 }
 
-/// Transposes eight words of each lane at a time, in three stages that each swap one bit of the indices.
+/// It stores whole vectors, as `vector::lanes` explains.
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
-pub(super) fn squeeze(states: &Interleaved<8>, streams: &mut Streams<'_>) {
-    let v = Zmm::new();
-    // SAFETY: 24 words are written at each pointer, or 16 where the block is cut.
-    let (block, is_cut) = unsafe { streams.next_blocks::<8>() };
-    let transpose = inlined!(|group: usize| {
-        let [mut pairs, mut quads] = [[v.splat(0); 8]; 2];
-        unrolled!(for i in 0..4 {
-            let (a, b) =
-                (v.load(&states.0[8 * group + 2 * i], 0), v.load(&states.0[8 * group + 2 * i + 1], 0));
-            (pairs[i], pairs[4 + i]) = (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
+pub(super) fn absorb(states: &mut Interleaved<8>, inputs: &[Option<LaneInput<'_>>]) {
+    let (v, mut blocks, mut kept) = (Zmm::new(), [&[0; SHAKE256_RATE]; 8], u8::MAX);
+    unrolled!(for lane in 0..8 {
+        if let Some(Some(input)) = inputs.get(lane) {
+            (blocks[lane], kept) = (input.block, kept ^ u8::from(input.is_first) << lane);
+        }
+    });
+    let mut add = inlined!(|i: usize, words: __m512i| {
+        let sum = _mm512_mask_xor_epi64(words, kept, v.load(&states.0[i], 0), words);
+        v.store(&mut states.0[i], 0, sum);
+    });
+    let words_from = inlined!(|first: usize| {
+        let mut rows = [v.splat(0); 8];
+        unrolled!(for lane in 0..8 {
+            rows[lane] = v.load(blocks[lane], 8 * first);
         });
-        unrolled!(for i in 0..4 {
-            let (a, b) = (pairs[2 * i], pairs[2 * i + 1]);
-            (quads[i], quads[4 + i]) =
-                (_mm512_shuffle_i64x2::<0x88>(a, b), _mm512_shuffle_i64x2::<0xdd>(a, b));
-        });
-        unrolled!(for i in 0..4 {
-            let (a, b) = (quads[2 * i], quads[2 * i + 1]);
-            // SAFETY: as above.
-            unsafe {
-                _mm512_storeu_si512(block(i).add(64 * group).cast(), _mm512_shuffle_i64x2::<0x88>(a, b));
-                _mm512_storeu_si512(block(4 + i).add(64 * group).cast(), _mm512_shuffle_i64x2::<0xdd>(a, b));
-            }
+        transpose(rows)
+    });
+    unrolled!(for group in 0..2 {
+        let words = words_from(8 * group);
+        unrolled!(for i in 0..8 {
+            add(8 * group + i, words[i]);
         });
     });
-    transpose(0);
-    transpose(1);
-    if !is_cut {
-        transpose(2);
+    add(16, words_from(9)[7]);
+    if kept != u8::MAX {
+        (17..25).for_each(inlined!(|i: usize| add(i, v.splat(0))));
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn squeeze(states: &Interleaved<8>, streams: &mut Streams<'_>) {
+    let (v, rate) = (Zmm::new(), streams.rate());
+    // SAFETY: 16 words are written at each pointer, and the rest of the block unless it is cut.
+    unsafe {
+        let (block, is_cut) = streams.next_blocks::<8>();
+        let copy_eight = inlined!(|first: usize| {
+            let mut rows = [v.splat(0); 8];
+            unrolled!(for i in 0..8 {
+                rows[i] = v.load(&states.0[first + i], 0);
+            });
+            let lanes = transpose(rows);
+            unrolled!(for lane in 0..8 {
+                _mm512_storeu_si512(block(lane).add(8 * first).cast(), lanes[lane]);
+            });
+        });
+        copy_eight(0);
+        copy_eight(8);
+        if !is_cut && rate == SHAKE256_RATE {
+            unrolled!(for lane in 0..8 {
+                block(lane).cast::<u64>().add(16).write_unaligned(states.0[16][lane]);
+            });
+        } else if !is_cut {
+            copy_eight(16);
+        }
     }
 }

@@ -54,15 +54,27 @@ impl Keccak for Avx512 {
         }
     }
 
+    #[inline]
+    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>) {
+        // SAFETY: as in `forward`.
+        unsafe {
+            if streams.lanes() > 4 {
+                keccak::squeeze_and_permute_eight(states, streams);
+            } else {
+                keccak::squeeze_and_permute_first_four(states, streams);
+            }
+        }
+    }
+
     /// On Zen 4 a few hashes run in four lanes, and a 512-bit operation costs two of 256.
     #[inline]
     fn absorb_in_lanes(self, states: &mut Self::States, inputs: &[Option<LaneInput<'_>>]) {
         // SAFETY: as in `forward`.
         unsafe {
-            if self.core() == Core::Zen && inputs.len() <= 4 {
-                avx2::keccak::absorb(states, inputs);
-            } else {
-                keccak::absorb(states, inputs);
+            match inputs.len() {
+                5.. => keccak::absorb(states, inputs),
+                _ if self.core() == Core::Zen => avx2::keccak::absorb(states, inputs),
+                _ => keccak::absorb_few(states, inputs),
             }
         }
     }
