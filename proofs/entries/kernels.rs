@@ -54,7 +54,8 @@ entries! { |b|
     proof_permute(state) = done(b.permute(at(state)));
     proof_permute_lanes(states, count) = done(b.permute_lanes(at(states), count));
     proof_permute_both(state, states) = done(b.permute_both(at(state), at(states)));
-    proof_squeeze_and_permute(states, ring, count) = squeeze_and_permute(b, at(states), all(ring, count));
+    proof_squeeze_and_permute(states, ring, count, times)
+        = squeeze_and_permute(b, at(states), all(ring, count), times);
     proof_widen(s, out) = done(b.widen(at(s), at(out)));
     proof_ntt(f, out) = done(b.ntt(at(f), at(out)));
     proof_inner_product(row, vector, len, out) = done(b.inner_product(all(row, len), all(vector, len), at(out)));
@@ -87,10 +88,15 @@ fn lanes<B: Keccak>(_: B) -> i32 {
 }
 
 /// A wave with a lane for each stream.
-fn squeeze_and_permute<B: Keccak>(b: B, states: &mut B::States, ring: &mut [MaybeUninit<Stream>]) -> i32 {
+fn squeeze_and_permute<B: Keccak>(
+    b: B,
+    states: &mut B::States,
+    ring: &mut [MaybeUninit<Stream>],
+    times: usize,
+) -> i32 {
     let (lanes, streams) = (ring.len(), &mut Streams::new(ring));
     streams.begin(lanes, 0, 0..lanes, SHAKE128_RATE);
-    done(b.squeeze_and_permute(states, streams))
+    done(b.squeeze_and_permute(states, streams, times))
 }
 
 unsafe fn at<'a, T>(address: usize) -> &'a mut T {

@@ -13,6 +13,8 @@ use crate::failure::require;
 use crate::term::{Gate, Node, Term};
 
 pub const ROUNDS: usize = 24;
+/// The most rounds of one state: two permutations in a row.
+const CHAIN: usize = 2 * ROUNDS;
 const STATE_BITS: u32 = 1600;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -29,7 +31,7 @@ impl Bit {
 
     /// Bit z of word x + 5y, before that round.
     pub fn of_state(state: usize, round: usize, word: usize, z: usize) -> Self {
-        Self::variable((state * (ROUNDS + 1) + round) as u32 * STATE_BITS + (64 * word + z) as u32)
+        Self::variable((state * (CHAIN + 1) + round) as u32 * STATE_BITS + (64 * word + z) as u32)
     }
 
     fn variable(number: u32) -> Self {
@@ -84,7 +86,7 @@ fn along_row(bit: usize, steps: usize) -> usize {
 pub struct Bits {
     before_chi: Vec<Bit>,
     place_before_chi: FxHashMap<Vec<u32>, usize>,
-    round_constants: [u64; ROUNDS],
+    round_constants: [u64; CHAIN],
     known: FxHashMap<Term, Rc<[Bit]>>,
 }
 
@@ -95,7 +97,7 @@ impl Bits {
         Self {
             before_chi,
             place_before_chi,
-            round_constants: from_fn(round_constant),
+            round_constants: from_fn(|round| round_constant(round % ROUNDS)),
             known: FxHashMap::default(),
         }
     }
@@ -145,7 +147,7 @@ impl Bits {
         if first == b_first && a_place == along_row(b_place, 1) {
             return self.product(b, a);
         }
-        let (place, round) = (along_row(a_place, 4), (first / STATE_BITS) as usize % (ROUNDS + 1));
+        let (place, round) = (along_row(a_place, 4), (first / STATE_BITS) as usize % (CHAIN + 1));
         let constant = self
             .round_constants
             .get(round)

@@ -44,11 +44,14 @@ pub(crate) trait Keccak: Tuned {
     /// Appends the block in each lane of the wave, whose width is one of [`States::width`], to its stream.
     fn squeeze(self, states: &Self::States, streams: &mut Streams<'_>);
 
-    /// [`Self::squeeze`] of one of a stream's first four blocks, and then the permutation of the wave's lanes.
+    /// [`Self::squeeze`] and then the permutation of the wave's lanes, so many times. It cannot squeeze a
+    /// stream's fifth block.
     #[inline(always)]
-    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>) {
-        self.squeeze(states, streams);
-        self.permute_lanes(states, streams.lanes());
+    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>, times: usize) {
+        for _ in 0..times {
+            self.squeeze(states, streams);
+            self.permute_lanes(states, streams.lanes());
+        }
     }
 
     /// Appends `blocks` blocks to each of 16 streams, from the states that `inputs` begin. Meanwhile it

@@ -219,7 +219,9 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         let busy_lanes = if jobs > 0 { wave.first_lane + jobs } else { hashes_in_lanes };
         #[cfg(test)]
         super::usage::count(if busy_lanes > 0 { steps * B::States::width(busy_lanes) } else { 0 }, 0);
-        for step in 0..steps {
+        // With no hash to feed in between, all steps after the first are one call.
+        let calls = if inputs.is_empty() { steps.min(2) } else { steps };
+        for call in 0..calls {
             match inputs {
                 [] => {}
                 [blocks] if is_outside => self.tracks.absorb_outside(blocks),
@@ -230,13 +232,15 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
             // A block is squeezed in the step after its own, or below.
             match (is_outside, jobs > 0) {
                 (true, true) => {
-                    if step > 0 {
+                    if call > 0 {
                         b.squeeze(lanes, &mut self.streams);
                     }
                     b.permute_both(outside, lanes);
                 }
                 (true, false) => b.permute(outside),
-                (false, true) if step > 0 => b.squeeze_and_permute(lanes, &mut self.streams),
+                (false, true) if call > 0 => {
+                    b.squeeze_and_permute(lanes, &mut self.streams, 1 + steps - calls)
+                }
                 (false, _) => b.permute_lanes(lanes, busy_lanes),
             }
         }

@@ -93,7 +93,9 @@ fn permutations(run: &mut Run<'_>, kernel: &str, counts: RangeInclusive<usize>, 
         "permute_lanes" => run.call(kernel, &[many.buffer.address, count])?,
         "squeeze_and_permute" => {
             let ring = run.output(most * run.machine.library.constant("STREAM_BYTES")? as usize, 32);
-            run.call(kernel, &[many.buffer.address, ring.address, word(most)])?
+            // Twice, because states stay in the registers in between.
+            run.call(kernel, &[many.buffer.address, ring.address, word(most), word(2)])?;
+            return many.check(run, bits, 2 * ROUNDS);
         }
         _ => run.call(kernel, &[one.buffer.address, many.buffer.address])?,
     };

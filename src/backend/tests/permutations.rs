@@ -12,6 +12,7 @@ on_every_backend!(
     lanes,
     keccak,
     squeeze,
+    squeeze_and_permute,
     squeeze_with_lanes_left_over,
     seed_and_absorb,
     squeeze_sliced,
@@ -74,16 +75,9 @@ fn squeeze<B: Kernels>(b: B) {
         let lanes = B::States::width(1 + random.word() as usize % B::States::LANES);
         let (first_lane, mut expected) = (random.word() as usize % lanes, std::vec![Vec::new(); lanes]);
         streams.begin(lanes, first_lane, first_slot..first_slot + lanes, rate);
-        for block in 0..5 {
+        for _ in 0..5 {
             let states = random_states::<B>(&mut random);
-            if block < 4 && random.word() & 1 == 0 {
-                let (mut together, mut apart) = (states.clone(), states.clone());
-                b.squeeze_and_permute(&mut together, &mut streams);
-                b.permute_lanes(&mut apart, lanes);
-                assert!((0..25 * lanes).all(|n| together.word(n / 25, n % 25) == apart.word(n / 25, n % 25)));
-            } else {
-                b.squeeze(&states, &mut streams);
-            }
+            b.squeeze(&states, &mut streams);
             streams.publish();
             for (job, expected) in expected.iter_mut().enumerate() {
                 expected.extend(
@@ -94,6 +88,37 @@ fn squeeze<B: Kernels>(b: B) {
                     &expected[..expected.len().min(STREAM_LEN)]
                 );
             }
+        }
+    }
+}
+
+fn squeeze_and_permute<B: Kernels>(b: B) {
+    let mut random = Random::new("squeeze and permute");
+    for (lanes, rate) in [1, B::States::LANES]
+        .into_iter()
+        .flat_map(|busy| [SHAKE128_RATE, SHAKE256_RATE].map(|rate| (B::States::width(busy), rate)))
+    {
+        for calls in [&[4][..], &[1, 1, 1, 1], &[0, 3], &[2, 2]] {
+            let [mut slots, mut expected_slots] = [(); 2].map(|()| [(); MAX_LANES].map(|()| painted()));
+            let (mut streams, mut expected) = (Streams::new(&mut slots), Streams::new(&mut expected_slots));
+            let mut states = random_states::<B>(&mut random);
+            let mut expected_states = states.clone();
+            streams.begin(lanes, 1, 5..5 + lanes, rate);
+            expected.begin(lanes, 1, 5..5 + lanes, rate);
+            for &times in calls {
+                b.squeeze_and_permute(&mut states, &mut streams, times);
+                for _ in 0..times {
+                    b.squeeze(&expected_states, &mut expected);
+                    b.permute_lanes(&mut expected_states, lanes);
+                }
+            }
+            streams.publish();
+            expected.publish();
+            assert_eq!(streams.get(5).len(), rate * calls.iter().sum::<usize>());
+            assert!((0..MAX_LANES).all(|slot| streams.get(slot) == expected.get(slot)));
+            assert!(
+                (0..25 * lanes).all(|n| states.word(n / 25, n % 25) == expected_states.word(n / 25, n % 25))
+            );
         }
     }
 }

@@ -36,22 +36,30 @@ macro_rules! permutations {
         pub(in crate::backend::x86_64) fn $squeeze_and_permute<const LANES: usize>(
             states: &mut Interleaved<LANES>,
             streams: &mut Streams<'_>,
+            times: usize,
         ) {
-            let (v, mut copied) = ($simd::new(), 0);
-            let splat = inlined!(|word: u64| v.splat_64(word));
+            let v = $simd::new();
+            let (splat, mut held) = (inlined!(|word: u64| v.splat_64(word)), [v.splat(0); 25]);
             align_spills(v);
-            // SAFETY: two words in each pair of rounds are the whole block.
-            let (block, is_cut) = unsafe { streams.next_blocks::<$count>() };
-            assert!(!is_cut);
-            permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
-                $xor, $and_not, $rotate, splat;
-            {
-                unrolled!(for lane in 0..$count {
-                    // SAFETY: a block that is not cut has room for 24 words.
-                    unsafe { copy_two_words(states, lane, copied, block(lane)) };
+            unrolled!(for y in 0..5 {
+                unrolled!(for x in 0..5 {
+                    held[5 * y + x] = v.load(&states.0[5 * y + x], 0);
                 });
-                copied += 2;
             });
+            for _ in 0..times {
+                // SAFETY: two words in each pair of rounds are the whole block.
+                let ((block, is_cut), mut copied) = (unsafe { streams.next_blocks::<$count>() }, 0);
+                assert!(!is_cut);
+                permutation!(|i, word| held[i] => { held[i] = word; v.store(&mut states.0[i], 0, word) };
+                    $xor, $and_not, $rotate, splat;
+                {
+                    unrolled!(for lane in 0..$count {
+                        // SAFETY: a block that is not cut has room for 24 words.
+                        unsafe { copy_two_words(states, lane, copied, block(lane)) };
+                    });
+                    copied += 2;
+                });
+            }
         }
     };
 }

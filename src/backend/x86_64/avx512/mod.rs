@@ -55,13 +55,13 @@ impl Keccak for Avx512 {
     }
 
     #[inline]
-    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>) {
+    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>, times: usize) {
         // SAFETY: as in `forward`.
         unsafe {
             if streams.lanes() > 4 {
-                keccak::squeeze_and_permute_eight(states, streams);
+                keccak::squeeze_and_permute_eight(states, streams, times);
             } else {
-                keccak::squeeze_and_permute_first_four(states, streams);
+                keccak::squeeze_and_permute_first_four(states, streams, times);
             }
         }
     }
