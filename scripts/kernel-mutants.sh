@@ -40,7 +40,7 @@ mutate permutations states.rs
 mutate permutations streams.rs
 mutate permutations vector/lanes.rs
 mutate permutations x86_64/avx2/keccak.rs transpose absorb_in_first_lane absorb squeeze
-mutate permutations x86_64/avx512/keccak.rs copy_two_words transpose absorb_few absorb squeeze
+mutate permutations x86_64/avx512/keccak.rs squeeze_and_permute transpose absorb_few absorb squeeze
 mutate permutations x86_64/avx512/mod.rs permute_lanes squeeze squeeze_and_permute absorb_in_lanes
 mutate permutations x86_64/avx2/sliced.rs squeeze hash transpose_bits to_slices from_slices clear slice unslice \
     rotated find_theta

@@ -55,7 +55,7 @@ trace_planted_copy() {
     rm -rf "$copy"
     mkdir -p "$copy"
     cp -r Cargo.{toml,lock} build.rs asm benches cli examples src tests "$copy"
-    patch --quiet --strip=1 --directory="$copy" <tests/tracer/planted.patch
+    patch --quiet --fuzz=0 --strip=1 --directory="$copy" <tests/tracer/planted.patch
     probe=$(scripts/probe.sh 3 asm "$copy")
     prepare planted "$probe"
     trace "${backends[-1]}" operations 1

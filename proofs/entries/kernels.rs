@@ -96,7 +96,7 @@ fn squeeze_and_permute<B: Keccak>(
 ) -> i32 {
     let (lanes, streams) = (ring.len(), &mut Streams::new(ring));
     streams.begin(lanes, 0, 0..lanes, SHAKE128_RATE);
-    done(b.squeeze_and_permute(states, streams, times))
+    done(b.squeeze_and_permute(states, lanes, streams, times))
 }
 
 unsafe fn at<'a, T>(address: usize) -> &'a mut T {

@@ -65,7 +65,7 @@ fn prove_library(
     claims.retain(|claim| options.only.as_ref().is_none_or(|only| claim.kernel == only));
     ensure!(!claims.is_empty(), "no claim is about that kernel on {architecture}");
     // The second claim on these runs another kernel than the first.
-    let mut second_claims = BTreeSet::from(["permute_lanes", "squeeze_and_permute", "half_permute_slices"]);
+    let mut second_claims = BTreeSet::from(["permute_lanes", "half_permute_slices"]);
     claims.retain(|claim| {
         kernels.insert(claim.kernel) || second_claims.remove(claim.kernel) || !options.is_quick
     });

@@ -44,13 +44,18 @@ pub(crate) trait Keccak: Tuned {
     /// Appends the block in each lane of the wave, whose width is one of [`States::width`], to its stream.
     fn squeeze(self, states: &Self::States, streams: &mut Streams<'_>);
 
-    /// [`Self::squeeze`] and then the permutation of the wave's lanes, so many times. It cannot squeeze a
-    /// stream's fifth block.
+    /// [`Self::squeeze`] and then [`Self::permute_lanes`], so many times, for blocks before a stream's fifth.
     #[inline(always)]
-    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>, times: usize) {
+    fn squeeze_and_permute(
+        self,
+        states: &mut Self::States,
+        count: usize,
+        streams: &mut Streams<'_>,
+        times: usize,
+    ) {
         for _ in 0..times {
             self.squeeze(states, streams);
-            self.permute_lanes(states, streams.lanes());
+            self.permute_lanes(states, count);
         }
     }
 

@@ -70,6 +70,7 @@ impl<'a> Streams<'a> {
         unsafe { core::slice::from_raw_parts(self.slots[slot].as_ptr().cast(), self.lens[slot].into()) }
     }
 
+    #[cfg(x86_64_backends)]
     #[inline(always)]
     pub(super) fn lanes(&self) -> usize {
         self.lanes
@@ -98,6 +99,11 @@ impl<'a> Streams<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn next_is_cut(&self) -> bool {
+        self.written + 192 > STREAM_LEN
+    }
+
     /// Where each lane's next block goes, and whether that is cut to 128 bytes. If not, there is room for
     /// 192, which is whole vectors. It is aligned for words. Two lanes may have the same place.
     ///
@@ -109,7 +115,7 @@ impl<'a> Streams<'a> {
     ) -> (impl Fn(usize) -> *mut u8 + use<LANES>, bool) {
         assert!((1..=LANES).contains(&self.lanes) && self.written + 128 <= STREAM_LEN);
         let (start, targets) = (self.slots.as_mut_ptr().wrapping_byte_add(self.written), self.targets);
-        let is_cut = self.written + 192 > STREAM_LEN;
+        let is_cut = self.next_is_cut();
         self.written += if is_cut { self.rate.min(128) } else { self.rate };
         // `begin` made every target less than the capacity.
         (

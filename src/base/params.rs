@@ -102,6 +102,8 @@ macro_rules! parameter_set {
             let p = $marker::PARAMS;
             assert!(p.k <= MAX_K && p.l <= MAX_L && p.omega <= MAX_OMEGA && p.w1_len() <= MAX_W1_LEN);
             assert!(p.beta == p.tau as i32 * p.eta.value() && p.beta <= MAX_BETA);
+            // A hint's indices are read in whole words.
+            assert!(p.omega.next_multiple_of(8) <= p.omega + p.k && MAX_OMEGA.is_multiple_of(8));
         };
     };
 }

@@ -1,13 +1,13 @@
 //! HintBitUnpack (Algorithm 21), as a check and then the unpacking. Hints are public.
 //!
-//! Neither branches on an index or on the end of a polynomial's indices, which the CPU would mispredict.
+//! Neither has a loop over one polynomial's indices, whose end the CPU would mispredict.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
 use crate::base::{Hint, MAX_K, MAX_OMEGA, N, Params};
 
-/// A hint in the one encoding that it has: ω indices, and for each polynomial where its own end.
+/// A hint in the one encoding that it has: ω indices, then where each polynomial's indices end.
 #[derive(Clone, Copy)]
 pub(crate) struct EncodedHint<'a> {
     bytes: &'a [u8],
@@ -36,7 +36,7 @@ impl<'a> EncodedHint<'a> {
         (usize::from(rises) == rises_if_valid).then_some(Self { bytes, omega: p.omega })
     }
 
-    /// The first k are h.
+    /// The first k are h. The others mean nothing.
     #[inline(always)]
     pub(super) fn unpack(self) -> [Hint; MAX_K] {
         const WORDS: usize = N / 64;

@@ -25,7 +25,7 @@ pub(crate) struct Scheduler<'a, B: Keccak> {
     started: usize,
     ended: usize,
     taken: usize,
-    /// The jobs before this one can run in step with the last that started.
+    /// Where the current group of jobs that can run in step ends.
     alike: usize,
     /// While hashes run, no wave starts if this many jobs are ahead of their use.
     pub(crate) enough_ahead: usize,
@@ -219,9 +219,8 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         let busy_lanes = if jobs > 0 { wave.first_lane + jobs } else { hashes_in_lanes };
         #[cfg(test)]
         super::usage::count(if busy_lanes > 0 { steps * B::States::width(busy_lanes) } else { 0 }, 0);
-        // With no hash to feed in between, all steps after the first are one call.
-        let calls = if inputs.is_empty() { steps.min(2) } else { steps };
-        for call in 0..calls {
+        let mut steps_made = 0;
+        while steps_made < steps {
             match inputs {
                 [] => {}
                 [blocks] if is_outside => self.tracks.absorb_outside(blocks),
@@ -229,20 +228,21 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
                 _ => self.tracks.absorb_in_lanes(b, inputs),
             }
             let Tracks { lanes, outside, .. } = &mut self.tracks;
-            // A block is squeezed in the step after its own, or below.
+            // A block is squeezed in the step after its own. With no hash to feed, those steps are one call.
+            let has_block = jobs > 0 && steps_made > 0;
+            let times = if has_block && inputs.is_empty() { steps - steps_made } else { 1 };
             match (is_outside, jobs > 0) {
                 (true, true) => {
-                    if call > 0 {
+                    if has_block {
                         b.squeeze(lanes, &mut self.streams);
                     }
                     b.permute_both(outside, lanes);
                 }
                 (true, false) => b.permute(outside),
-                (false, true) if call > 0 => {
-                    b.squeeze_and_permute(lanes, &mut self.streams, 1 + steps - calls)
-                }
-                (false, _) => b.permute_lanes(lanes, busy_lanes),
+                _ if has_block => b.squeeze_and_permute(lanes, busy_lanes, &mut self.streams, times),
+                _ => b.permute_lanes(lanes, busy_lanes),
             }
+            steps_made += times;
         }
         if jobs > 0 {
             b.squeeze(&self.tracks.lanes, &mut self.streams);

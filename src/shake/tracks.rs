@@ -114,6 +114,7 @@ impl<S: States> Tracks<S> {
         outputs: &mut [[u8; LEN]],
         input: &dyn Fn(usize) -> Parts<'a>,
     ) -> bool {
+        debug_assert_eq!(self.absorbed, [0; MAX_LANES]);
         let slots = &mut unwritten::<_, MAX_LANES>()[..S::LANES];
         let mut inputs = Buffer::new(slots);
         inputs.fill_with(|lane, out| {

@@ -28,8 +28,7 @@ pub fn claims(library: &Library) -> Result<Vec<Claim>> {
     if library.is_arm() {
         return Ok(claims);
     }
-    claims.push(in_lanes("squeeze_and_permute", "all", 8..=8));
-    claims.push(in_lanes("squeeze_and_permute", "few", 4..=4));
+    claims.push(in_lanes("squeeze_and_permute", "", 8..=8));
     let slices = library.constant("SLICES_BYTES")? as u64;
     for (half, has_state) in [(0, true), (1, false), (0, false), (1, true)] {
         let case = format!("half {half}, {} a single state", if has_state { "with" } else { "without" });

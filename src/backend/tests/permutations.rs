@@ -94,31 +94,29 @@ fn squeeze<B: Kernels>(b: B) {
 
 fn squeeze_and_permute<B: Kernels>(b: B) {
     let mut random = Random::new("squeeze and permute");
-    for (lanes, rate) in [1, B::States::LANES]
-        .into_iter()
-        .flat_map(|busy| [SHAKE128_RATE, SHAKE256_RATE].map(|rate| (B::States::width(busy), rate)))
+    for (busy, rate) in (1..=B::States::LANES).flat_map(|busy| [(busy, SHAKE128_RATE), (busy, SHAKE256_RATE)])
     {
         for calls in [&[4][..], &[1, 1, 1, 1], &[0, 3], &[2, 2]] {
             let [mut slots, mut expected_slots] = [(); 2].map(|()| [(); MAX_LANES].map(|()| painted()));
             let (mut streams, mut expected) = (Streams::new(&mut slots), Streams::new(&mut expected_slots));
-            let mut states = random_states::<B>(&mut random);
+            let (mut states, lanes) = (random_states::<B>(&mut random), B::States::width(busy));
             let mut expected_states = states.clone();
-            streams.begin(lanes, 1, 5..5 + lanes, rate);
-            expected.begin(lanes, 1, 5..5 + lanes, rate);
+            streams.begin(lanes, 0, 0..lanes, rate);
+            expected.begin(lanes, 0, 0..lanes, rate);
             for &times in calls {
-                b.squeeze_and_permute(&mut states, &mut streams, times);
+                b.squeeze_and_permute(&mut states, busy, &mut streams, times);
                 for _ in 0..times {
                     b.squeeze(&expected_states, &mut expected);
-                    b.permute_lanes(&mut expected_states, lanes);
+                    b.permute_lanes(&mut expected_states, busy);
                 }
             }
             streams.publish();
             expected.publish();
-            assert_eq!(streams.get(5).len(), rate * calls.iter().sum::<usize>());
-            assert!((0..MAX_LANES).all(|slot| streams.get(slot) == expected.get(slot)));
-            assert!(
-                (0..25 * lanes).all(|n| states.word(n / 25, n % 25) == expected_states.word(n / 25, n % 25))
-            );
+            for lane in 0..busy {
+                assert_eq!(streams.get(lane).len(), rate * calls.iter().sum::<usize>());
+                assert_eq!(streams.get(lane), expected.get(lane));
+                assert!((0..25).all(|i| states.word(lane, i) == expected_states.word(lane, i)));
+            }
         }
     }
 }

@@ -18,88 +18,53 @@ pub(in crate::backend::x86_64) fn permute(state: &mut State) {
         _mm_xor_si128, _mm_andnot_si128, _mm_rol_epi64, splat);
 }
 
-/// Declares the permutation of the first `$count` lanes, and the same that squeezes them meanwhile: the
-/// rounds keep the vector units busy and leave the others idle.
-macro_rules! permutations {
-    ($permute:ident, $squeeze_and_permute:ident, $count:tt, $features:literal, $simd:ident,
-     $xor:ident, $and_not:ident, $rotate:ident) => {
-        #[target_feature(enable = $features)]
-        pub(in crate::backend::x86_64) fn $permute<const LANES: usize>(states: &mut Interleaved<LANES>) {
-            let v = $simd::new();
-            let splat = inlined!(|word: u64| v.splat_64(word));
-            align_spills(v);
-            permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
-                $xor, $and_not, $rotate, splat);
-        }
-
-        #[target_feature(enable = $features)]
-        pub(in crate::backend::x86_64) fn $squeeze_and_permute<const LANES: usize>(
-            states: &mut Interleaved<LANES>,
-            streams: &mut Streams<'_>,
-            times: usize,
-        ) {
-            let v = $simd::new();
-            let (splat, mut held) = (inlined!(|word: u64| v.splat_64(word)), [v.splat(0); 25]);
-            align_spills(v);
-            unrolled!(for y in 0..5 {
-                unrolled!(for x in 0..5 {
-                    held[5 * y + x] = v.load(&states.0[5 * y + x], 0);
-                });
-            });
-            for _ in 0..times {
-                // SAFETY: two words in each pair of rounds are the whole block.
-                let ((block, is_cut), mut copied) = (unsafe { streams.next_blocks::<$count>() }, 0);
-                assert!(!is_cut);
-                permutation!(|i, word| held[i] => { held[i] = word; v.store(&mut states.0[i], 0, word) };
-                    $xor, $and_not, $rotate, splat;
-                {
-                    unrolled!(for lane in 0..$count {
-                        // SAFETY: a block that is not cut has room for 24 words.
-                        unsafe { copy_two_words(states, lane, copied, block(lane)) };
-                    });
-                    copied += 2;
-                });
-            }
-        }
-    };
+#[target_feature(enable = "avx512f,avx512vl")]
+pub(in crate::backend::x86_64) fn permute_first_four<const LANES: usize>(states: &mut Interleaved<LANES>) {
+    let (v, splat) = (Ymm::new(), |word: u64| _mm256_set1_epi64x(word.cast_signed()));
+    align_spills(v);
+    permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
+        _mm256_xor_si256, _mm256_andnot_si256, _mm256_rol_epi64, splat);
 }
 
-permutations!(
-    permute_first_four,
-    squeeze_and_permute_first_four,
-    4,
-    "avx512f,avx512vl",
-    Ymm,
-    _mm256_xor_si256,
-    _mm256_andnot_si256,
-    _mm256_rol_epi64
-);
-permutations!(
-    permute_eight,
-    squeeze_and_permute_eight,
-    8,
-    "avx512f,avx512bw,avx512vbmi,avx512vnni",
-    Zmm,
-    _mm512_xor_si512,
-    _mm512_andnot_si512,
-    _mm512_rol_epi64
-);
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn permute_eight(states: &mut Interleaved<8>) {
+    let (v, splat) = (Zmm::new(), |word: u64| _mm512_set1_epi64(word.cast_signed()));
+    align_spills(v);
+    permutation!(|i, word| v.load(&states.0[i], 0) => v.store(&mut states.0[i], 0, word);
+        _mm512_xor_si512, _mm512_andnot_si512, _mm512_rol_epi64, splat);
+}
 
-/// # Safety
-/// `block` is aligned for words, and has room for these two.
-#[inline(always)]
-unsafe fn copy_two_words<const LANES: usize>(
-    states: &Interleaved<LANES>,
-    lane: usize,
-    first: usize,
-    block: *mut u8,
-) {
-    unrolled!(for i in 0..2 {
-        // SAFETY: as required. Volatile accesses stay out of the vector registers.
-        unsafe {
-            block.cast::<u64>().add(first + i).write_volatile(read_volatile(&states.0[first + i][lane]))
-        };
+/// The rounds leave the integer units idle, so those copy the block out meanwhile. Rounds on four lanes are
+/// too quick for that: on a shared core, it would cost more than it saves.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vnni")]
+pub(super) fn squeeze_and_permute(states: &mut Interleaved<8>, streams: &mut Streams<'_>, times: usize) {
+    let (v, splat) = (Zmm::new(), |word: u64| _mm512_set1_epi64(word.cast_signed()));
+    align_spills(v);
+    let mut held = [v.splat(0); 25];
+    unrolled!(for y in 0..5 {
+        unrolled!(for x in 0..5 {
+            held[5 * y + x] = v.load(&states.0[5 * y + x], 0);
+        });
     });
+    for _ in 0..times {
+        assert!(!streams.next_is_cut());
+        // SAFETY: two words in each pair of rounds are the whole block.
+        let ((block, _), mut copied) = (unsafe { streams.next_blocks::<8>() }, 0);
+        let mut copy_two_words = inlined!(|states: &Interleaved<8>| {
+            unrolled!(for lane in 0..8 {
+                unrolled!(for i in 0..2 {
+                    // SAFETY: there is room for 24 words. Volatile accesses stay out of the vector registers.
+                    unsafe {
+                        let word = read_volatile(&states.0[copied + i][lane]);
+                        block(lane).cast::<u64>().add(copied + i).write_volatile(word);
+                    }
+                });
+            });
+            copied += 2;
+        });
+        permutation!(|i, word| held[i] => { held[i] = word; v.store(&mut states.0[i], 0, word) };
+            _mm512_xor_si512, _mm512_andnot_si512, _mm512_rol_epi64, splat; copy_two_words(states));
+    }
 }
 
 /// Eight words by eight, in three stages that each swap one bit of the indices.

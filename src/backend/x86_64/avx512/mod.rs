@@ -55,14 +55,20 @@ impl Keccak for Avx512 {
     }
 
     #[inline]
-    fn squeeze_and_permute(self, states: &mut Self::States, streams: &mut Streams<'_>, times: usize) {
-        // SAFETY: as in `forward`.
-        unsafe {
-            if streams.lanes() > 4 {
-                keccak::squeeze_and_permute_eight(states, streams, times);
-            } else {
-                keccak::squeeze_and_permute_first_four(states, streams, times);
-            }
+    fn squeeze_and_permute(
+        self,
+        states: &mut Self::States,
+        count: usize,
+        streams: &mut Streams<'_>,
+        times: usize,
+    ) {
+        if count > 4 {
+            // SAFETY: as in `forward`.
+            return unsafe { keccak::squeeze_and_permute(states, streams, times) };
+        }
+        for _ in 0..times {
+            self.squeeze(states, streams);
+            self.permute_lanes(states, count);
         }
     }
 
