@@ -13,8 +13,8 @@ use super::verify::{Response, Rows, append_t1};
 use super::workspace::Ring;
 use super::{Digest, WINDOW};
 use crate::backend::{Buffer, Kernels, SLICED, prefetch, unwritten};
-use crate::base::{MAX_K, MAX_W1_LEN, NttPoly, Params};
-use crate::shake::{Block, NoHash, RATE, Scheduler, hash_each, hashes_at_once};
+use crate::base::{MAX_K, MAX_W1_LEN, NttPoly, Params, Zero};
+use crate::shake::{Block, NoHash, Scheduler, hash_each, hashes_at_once};
 
 /// The inputs of Algorithm 8, which have the right lengths.
 #[derive(Clone, Copy)]
@@ -31,6 +31,21 @@ pub(crate) type Group<'a> = &'a [Item<'a>];
 
 /// Takes the id of each item that verifies.
 pub(crate) type Accept<'a> = &'a mut dyn FnMut(usize);
+
+/// What is hashed for the items under way, and the results. It is cleared once for a call.
+struct Hashed {
+    mu: [Digest; WINDOW],
+    draws: [Block; SLICED],
+    w1: [[u8; MAX_W1_LEN]; SLICED],
+    c_tilde: [Digest; SLICED],
+}
+
+impl Hashed {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { mu: Zero::ZERO, draws: Zero::ZERO, w1: Zero::ZERO, c_tilde: Zero::ZERO }
+    }
+}
 
 /// The checks of lines 3 and 13 that need neither the key nor a hash. A single call stops at them,
 /// so whoever would spend time on a key ahead of verifying asks this first.
@@ -52,7 +67,7 @@ pub(crate) fn under_prepared_keys<B: Kernels>(
     let recover = |group: usize, signature: SignatureFields<'_>, draws: &Block, w1: &mut [u8]| {
         recover_w1(b, p, lanes, Rows::Prepared(keys[group]), signature, draws, w1)
     };
-    verify_each(b, p, groups, |group| keys[group].tr, recover, accept);
+    verify_each(b, p, groups, |group| keys[group].tr, recover, &mut Hashed::new(), accept);
 }
 
 /// Expands each group's key once. `kept` has room for the rows of one key, if any group has two items.
@@ -63,6 +78,8 @@ pub(crate) fn under_encoded_keys<B: Kernels>(
     (ring, kept): (Ring<'_>, &mut Buffer<'_, NttPoly>),
     accept: Accept<'_>,
 ) {
+    let hashed = &mut Hashed::new();
+    let mut jobs = [matrix_jobs(p, &[0; 32])[0]; SLICED * MAX_K];
     // So many matrices of any set fill their waves exactly.
     for groups in groups.chunks(hashes_at_once(b)) {
         // 1: (ρ, t1) ← pkDecode(pk)
@@ -71,7 +88,6 @@ pub(crate) fn under_encoded_keys<B: Kernels>(
         let tr: &mut [Digest] = &mut [[0; 64]; SLICED][..groups.len()];
         hash_each(b, tr, |group| [groups[group][0].pk, &[], &[], &[]]);
         // 5: Â ← ExpandA(ρ), one matrix after another
-        let mut jobs = [matrix_jobs(p, key(0).rho)[0]; SLICED * MAX_K];
         for group in 0..groups.len() {
             jobs[group * p.k..][..p.k].copy_from_slice(&matrix_jobs(p, key(group).rho)[..p.k]);
         }
@@ -94,7 +110,7 @@ pub(crate) fn under_encoded_keys<B: Kernels>(
             };
             recover_w1(b, p, lanes, rows, signature, draws, w1)
         };
-        verify_each(b, p, groups, |group| &tr[group], recover, accept);
+        verify_each(b, p, groups, |group| &tr[group], recover, hashed, accept);
     }
 }
 
@@ -105,11 +121,11 @@ fn verify_each<'a, B: Kernels>(
     groups: &[Group<'a>],
     tr: impl Fn(usize) -> &'a Digest,
     mut recover: impl FnMut(usize, SignatureFields<'_>, &Block, &mut [u8]) -> bool,
+    Hashed { mu, draws, w1, c_tilde }: &mut Hashed,
     accept: Accept<'_>,
 ) {
     let mut waiting =
         groups.iter().enumerate().flat_map(|(n, group)| group.iter().map(move |item| (n, item)));
-    let (mut mu, mut w1) = ([[0; 64]; WINDOW], [[0; MAX_W1_LEN]; SLICED]);
     while let Some(first) = waiting.next() {
         let (mut window, mut len) = ([first; WINDOW], 1);
         for next in waiting.by_ref().take(WINDOW - 1) {
@@ -120,14 +136,14 @@ fn verify_each<'a, B: Kernels>(
 
         for (n, items) in window[..len].chunks(hashes_at_once(b)).enumerate() {
             let signature = |i: usize| SignatureFields::split(p, items[i].1.signature);
-            let draws = &mut [[0; RATE]; SLICED][..items.len()];
+            let draws = &mut draws[..items.len()];
             hash_each(b, draws, |i| [signature(i).c_tilde, &[], &[], &[]]);
             let is_decoded: [bool; SLICED] = from_fn(|i| {
                 items.get(i + 1).inspect(|(_, next)| prefetch(next.signature));
                 i < items.len() && recover(items[i].0, signature(i), &draws[i], &mut w1[i])
             });
             // 12, 13: c̃ = H(μ ‖ w1Encode(w1′))
-            let c_tilde = &mut [[0; 64]; SLICED][..items.len()];
+            let c_tilde = &mut c_tilde[..items.len()];
             hash_each(b, c_tilde, |i| [&mu[n * hashes_at_once(b) + i], &w1[i][..p.w1_len()], &[], &[]]);
             for (i, c_tilde) in c_tilde.iter().enumerate() {
                 if is_decoded[i] && c_tilde.starts_with(signature(i).c_tilde) {
