@@ -53,10 +53,7 @@ pub(crate) trait Keccak: Tuned {
         streams: &mut Streams<'_>,
         times: usize,
     ) {
-        for _ in 0..times {
-            self.squeeze(states, streams);
-            self.permute_lanes(states, count);
-        }
+        squeeze_then_permute(self, states, count, streams, times);
     }
 
     /// Appends `blocks` blocks to each of 16 streams, from the states that `inputs` begin. Meanwhile it
@@ -90,6 +87,21 @@ pub(crate) trait Keccak: Tuned {
             }
         }
         states.iter().zip(blocks).for_each(|(state, block)| copy_words(state, block));
+    }
+}
+
+/// [`Keccak::squeeze_and_permute`] by its two kernels in turn.
+#[inline(always)]
+pub(super) fn squeeze_then_permute<B: Keccak>(
+    b: B,
+    states: &mut B::States,
+    count: usize,
+    streams: &mut Streams<'_>,
+    times: usize,
+) {
+    for _ in 0..times {
+        b.squeeze(states, streams);
+        b.permute_lanes(states, count);
     }
 }
 

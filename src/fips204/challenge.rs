@@ -1,5 +1,6 @@
 //! SampleInBall (Algorithm 29). The challenge is public, even that of a rejected attempt.
 
+use super::encode::bytes_of;
 use crate::backend::{Keccak, Out};
 use crate::base::{Challenge, N, Params, Poly, Zero};
 use crate::shake::{Block, Shake256};
@@ -54,7 +55,7 @@ impl Ball {
             if i >= N {
                 break;
             }
-            for j in bytes_of(*word) {
+            for j in bytes_of(u64::from_le_bytes(*word)) {
                 // A draw that is too large is overwritten, which costs less than a mispredicted branch.
                 (self.draws[i], i) = (j, i + usize::from(usize::from(j) <= i));
             }
@@ -71,7 +72,7 @@ impl Ball {
     fn for_each_step(&self, mut step: impl FnMut(usize, usize, bool)) {
         let (mut i, mut signs) = (N - self.tau, self.signs);
         for word in self.draws[i..].as_chunks().0 {
-            for j in bytes_of(*word) {
+            for j in bytes_of(u64::from_le_bytes(*word)) {
                 if i == N {
                     return;
                 }
@@ -108,13 +109,6 @@ impl Ball {
         });
         c
     }
-}
-
-/// From one load. Many hosts have the CPU hold a load until it knows the address of each store before it.
-#[inline(always)]
-fn bytes_of(word: [u8; 8]) -> impl Iterator<Item = u8> {
-    let word = u64::from_le_bytes(word);
-    (0..8).map(move |n| (word >> (8 * n)) as u8)
 }
 
 #[cfg(test)]

@@ -7,6 +7,13 @@ use crate::base::{Hint, Params, Poly, T0_BYTES, T1_BYTES};
 
 const LENGTH_CHECKED: &str = "the API checks the length";
 
+/// A word's bytes, lowest first, with no load for each. Many hosts have the CPU hold a load until it knows
+/// the address of each store before it.
+#[inline(always)]
+pub(super) fn bytes_of(word: u64) -> impl Iterator<Item = u8> {
+    (0..8).map(move |n| (word >> (8 * n)) as u8)
+}
+
 /// The fields of a public key (Algorithm 23), t1 still packed.
 #[derive(Clone, Copy)]
 pub(crate) struct PublicKeyFields<'a> {

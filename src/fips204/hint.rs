@@ -5,6 +5,7 @@
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
+use super::encode::bytes_of;
 use crate::base::{Hint, MAX_K, MAX_OMEGA, N, Params};
 
 /// A hint in the one encoding that it has: ω indices, then where each polynomial's indices end.
@@ -54,10 +55,9 @@ impl<'a> EncodedHint<'a> {
             // The product has the running sums of the bytes.
             polynomials = ((polynomials >> 56) + u64::from_le_bytes(*ending)).wrapping_mul(EACH_BYTE);
             let words = WORDS as u64 * polynomials + (indices >> 6 & (3 * EACH_BYTE));
-            for shift in [0, 8, 16, 24, 32, 40, 48, 56] {
+            for (word, index) in bytes_of(words).map(usize::from).zip(bytes_of(indices)) {
                 // Words come in order, so none has to be read back.
-                let word = usize::from((words >> shift) as u8);
-                bits = select_unpredictable(word == last_word, bits, 0) | 1 << (indices >> shift & 63);
+                bits = select_unpredictable(word == last_word, bits, 0) | 1 << (index % 64);
                 (h[word], last_word) = (bits, word);
             }
         }

@@ -131,6 +131,18 @@ impl<'a> Blocks<'a> {
         Self { parts, ready, is_complete }
     }
 
+    /// All the blocks of a complete input.
+    #[inline(always)]
+    pub(super) fn whole(parts: Parts<'a>) -> Self {
+        Self::new(Input { parts, is_complete: true }, 0)
+    }
+
+    /// How many blocks each of one or more inputs has ready, if that is the same for all.
+    #[inline(always)]
+    pub(super) fn ready_in_each(inputs: &[Self]) -> Option<usize> {
+        Some(inputs[0].ready).filter(|&ready| inputs.iter().all(|input| input.ready == ready))
+    }
+
     /// The next block, put together in `buffer` if need be.
     #[inline(always)]
     pub(super) fn next<'b>(&'b mut self, buffer: Out<'b, Block>) -> &'b Block {
@@ -175,7 +187,8 @@ impl<'a> Blocks<'a> {
             filled += taken.len();
             if filled == RATE {
                 self.parts[part] = left;
-                return (0..part).for_each(|_| self.parts = without_first(self.parts));
+                (0..part).for_each(|_| self.parts = without_first(self.parts));
+                return;
             }
         }
         block[filled] = PAD_FIRST;

@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use super::hashes::{Blocks, Input, Parts};
+use super::hashes::{Blocks, Parts};
 use super::scheduler::Scheduler;
 use super::sponge::RATE;
 use crate::backend::{Keccak, MAX_LANES, SLICED};
@@ -46,8 +46,8 @@ fn in_slices<'a, const LEN: usize>(
     outputs: &mut [[u8; LEN]; SLICED],
     input: &dyn Fn(usize) -> Parts<'a>,
 ) -> bool {
-    let mut inputs: [_; SLICED] = from_fn(|i| Blocks::new(Input { parts: input(i), is_complete: true }, 0));
-    if inputs.iter().any(|input| input.ready != inputs[0].ready) {
+    let mut inputs: [_; SLICED] = from_fn(|i| Blocks::whole(input(i)));
+    if Blocks::ready_in_each(&inputs).is_none() {
         return false;
     }
     #[cfg(test)]

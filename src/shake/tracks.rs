@@ -3,7 +3,7 @@
 
 use core::mem::MaybeUninit;
 
-use super::hashes::{Blocks, Hashes, Input, Parts};
+use super::hashes::{Blocks, Hashes, Parts};
 use super::sponge::{Block, RATE};
 use crate::backend::{
     Buffer, Keccak, LaneInput, MAX_LANES, Out, SerialHash, State, States, add_block, copy_words, unwritten,
@@ -117,13 +117,8 @@ impl<S: States> Tracks<S> {
         debug_assert_eq!(self.absorbed, [0; MAX_LANES]);
         let slots = &mut unwritten::<_, MAX_LANES>()[..S::LANES];
         let mut inputs = Buffer::new(slots);
-        inputs.fill_with(|lane, out| {
-            out.write(Blocks::new(Input { parts: input(lane), is_complete: true }, 0))
-        });
-        let blocks = inputs[0].ready;
-        if inputs.iter().any(|input| input.ready != blocks) {
-            return false;
-        }
+        inputs.fill_with(|lane, out| out.write(Blocks::whole(input(lane))));
+        let Some(blocks) = Blocks::ready_in_each(&inputs) else { return false };
         #[cfg(test)]
         super::usage::count(S::LANES * blocks, S::LANES * blocks);
         for block in 0..blocks {

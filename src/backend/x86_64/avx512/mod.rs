@@ -11,6 +11,7 @@ mod sample;
 use super::cores::Core;
 use super::instructions::Zmm;
 use super::{Avx512, avx2};
+use crate::backend::kernels::squeeze_then_permute;
 use crate::backend::states::Interleaved;
 use crate::backend::vector::{forward, vector_kernels};
 use crate::backend::{Keccak, Kernels, LaneInput, MAX_LANES, Out, ShortInput, State, Streams, Tuned, Tuning};
@@ -64,11 +65,9 @@ impl Keccak for Avx512 {
     ) {
         if count > 4 {
             // SAFETY: as in `forward`.
-            return unsafe { keccak::squeeze_and_permute(states, streams, times) };
-        }
-        for _ in 0..times {
-            self.squeeze(states, streams);
-            self.permute_lanes(states, count);
+            unsafe { keccak::squeeze_and_permute(states, streams, times) }
+        } else {
+            squeeze_then_permute(self, states, count, streams, times);
         }
     }
 
