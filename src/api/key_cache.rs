@@ -170,7 +170,8 @@ impl KeyCache {
     fn verify_groups(&self, engine: Engine, groups: &[Group<'_>], accept: Accept<'_>) {
         let mut strangers = Vec::new();
         let mut found = groups.iter().filter_map(|&group| {
-            let entry = self.find(engine, group[0].pk, group.len());
+            let uses = group.iter().filter(|item| engine.is_well_formed(item)).count();
+            let entry = (uses > 0).then(|| self.find(engine, group[0].pk, uses))?;
             strangers.extend(entry.is_none().then_some(group));
             Some((entry?, group))
         });

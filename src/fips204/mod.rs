@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod batch_keys;
 mod challenge;
 mod encode;
 mod expand;

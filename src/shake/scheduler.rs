@@ -64,6 +64,12 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         }
     }
 
+    /// Drops the jobs that have not been taken, and goes on with those of `runs`. No hash is under way.
+    pub(crate) fn restart(&mut self, runs: &'a [Run<'a>]) {
+        (self.first_job, self.waiting) = (Cursor::new(runs), Cursor::new(runs));
+        [self.started, self.ended, self.taken, self.alike] = [0; 4];
+    }
+
     /// Runs until the next `count` jobs have ended, if the ring is long enough for a sliced wave.
     #[inline(always)]
     pub(crate) fn run_ahead(&mut self, count: usize, hashes: &mut dyn Hashes) {

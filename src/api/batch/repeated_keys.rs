@@ -10,9 +10,9 @@ use super::shares::fill_in_shares;
 use super::{Claim, Engine};
 use crate::Error;
 use crate::api::prepared_key::polys_in_rows;
-use crate::backend::{Buffer, Heap, dispatch};
+use crate::backend::{Buffer, Heap, dispatch, prefetch};
 use crate::fips204::key::PreparedKey;
-use crate::fips204::verify_batch::{self, Accept, Group};
+use crate::fips204::verify_batch::{self, Accept, Group, Item};
 use crate::fips204::workspace::RING_LEN;
 
 /// Claims that are sorted together, which bounds the working memory.
@@ -26,7 +26,7 @@ const FEWEST_KEYS_FOR_LANES: usize = 4;
 
 type ClaimAt<'a, 'b> = &'b (dyn Fn(usize) -> Claim<'a> + Sync);
 
-/// What verifies the well-formed signatures whose keys came as bytes.
+/// What verifies the signatures whose keys came as bytes.
 type UnderEncodedKeys<'a> = &'a (dyn Fn(Engine, &[Group<'_>], Accept<'_>) + Sync);
 
 /// A claim's place in the order.
@@ -83,25 +83,33 @@ fn verify_alike(claims: &[Claim<'_>], under_encoded_keys: UnderEncodedKeys<'_>, 
     let (mut prepared, mut encoded) = (Vec::with_capacity(claims.len()), Vec::with_capacity(claims.len()));
     for (id, claim) in claims.iter().enumerate() {
         let Ok(item) = claim.check(id) else { continue };
-        if claim.key.prepared.is_some() {
-            prepared.push(item);
-            continue;
-        }
-        // The claims are in the order of their keys, which is not that of memory.
-        if let Some(ahead) = claims.get(id + 2) {
-            ahead.prefetch();
-        }
-        if engine.is_well_formed(&item) {
-            encoded.push(item);
-        }
+        if claim.key.prepared.is_some() { &mut prepared } else { &mut encoded }.push(item);
     }
 
     let groups: Vec<_> = prepared.chunk_by(|a, b| core::ptr::eq(a.pk, b.pk)).collect();
     let keys: Vec<_> = groups.iter().filter_map(|group| claims[group[0].id].key.prepared).collect();
     under_prepared_keys(engine, &keys, &groups, accept);
 
-    encoded.sort_unstable_by_key(|item| (fingerprint(item.pk), item.pk));
-    under_encoded_keys(engine, &encoded.chunk_by(|a, b| a.pk == b.pk).collect::<Vec<_>>(), accept);
+    under_encoded_keys(engine, &group_by_key(&mut encoded), accept);
+}
+
+/// `items` are in the order of their fingerprints.
+fn group_by_key<'a>(items: &'a mut [Item<'a>]) -> Vec<Group<'a>> {
+    let mut groups = Vec::with_capacity(items.len());
+    for alike in items.chunk_by_mut(|a, b| fingerprint(a.pk) == fingerprint(b.pk)) {
+        let is_as_first = |i: usize| {
+            // The order of the items is not that of memory.
+            alike.get(i + 2).inspect(|ahead| prefetch(ahead.pk));
+            alike[i].pk == alike[0].pk
+        };
+        if (1..alike.len()).all(is_as_first) {
+            groups.push(&*alike);
+        } else {
+            alike.sort_unstable_by_key(|item| item.pk);
+            groups.extend(alike.chunk_by(|a, b| a.pk == b.pk));
+        }
+    }
+    groups
 }
 
 pub(in crate::api) fn under_prepared_keys(
@@ -113,9 +121,17 @@ pub(in crate::api) fn under_prepared_keys(
     match groups {
         [[item]] if engine.verifies(Some(keys[0]), item) => accept(item.id),
         [] | [[_]] => {}
-        _ => dispatch!(engine.backend, |b| verify_batch::under_prepared_keys(
-            b, engine.p, keys, groups, accept
-        )),
+        _ => {
+            let (Engine { p, backend }, commitments) = (engine, &mut commitments_for(engine, groups));
+            dispatch!(backend, |b| verify_batch::under_prepared_keys(
+                b,
+                p,
+                keys,
+                groups,
+                commitments,
+                accept
+            ));
+        }
     }
 }
 
@@ -127,6 +143,10 @@ pub(in crate::api) fn under_encoded_keys(engine: Engine, groups: &[Group<'_>], a
     }
     let mut ring = Heap::with_capacity(RING_LEN);
     let mut kept = Heap::with_capacity(if has_repeats { polys_in_rows(p) } else { 0 });
-    let memory = (ring.slots(), &mut Buffer::new(kept.slots()));
+    let memory = (ring.slots(), &mut Buffer::new(kept.slots()), &mut commitments_for(engine, groups)[..]);
     dispatch!(backend, |b| verify_batch::under_encoded_keys(b, p, groups, memory, accept));
+}
+
+fn commitments_for(engine: Engine, groups: &[Group<'_>]) -> Vec<u8> {
+    alloc::vec![0; verify_batch::commitments_len(engine.p, groups)]
 }

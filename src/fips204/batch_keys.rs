@@ -1,0 +1,124 @@
+//! The keys of a verifying batch: prepared ahead, or expanded when a well-formed signature needs them.
+
+use super::encode::PublicKeyFields;
+use super::expand::expand_row;
+use super::key::PreparedKey;
+use super::verify::{Response, Rows, append_t1};
+use super::verify_batch::Group;
+use super::workspace::Ring;
+use super::{Digest, WINDOW};
+use crate::backend::{Buffer, Kernels};
+use crate::base::{NttPoly, Params, Zero};
+use crate::shake::{NoHash, Run, Scheduler, hash_each};
+
+/// A key for each group of items, known by the group's index.
+pub(super) trait Keys<B> {
+    /// Encodes all of w1′. Groups come in order, and any may be left out.
+    fn recover_w1(&mut self, b: B, p: &Params, group: usize, response: &Response<'_>, w1: &mut [u8]);
+
+    /// Makes [`Self::tr`] right for the groups that have come so far.
+    fn hash(&mut self, _: B) {}
+
+    fn tr(&self, group: usize) -> &Digest;
+}
+
+impl<B: Kernels> Keys<B> for &[PreparedKey<'_>] {
+    fn recover_w1(&mut self, b: B, p: &Params, group: usize, response: &Response<'_>, w1: &mut [u8]) {
+        recover_from_rows(b, p, self[group].rows, response, w1);
+    }
+
+    fn tr(&self, group: usize) -> &Digest {
+        self[group].tr
+    }
+}
+
+fn recover_from_rows(b: impl Kernels, p: &Params, rows: &[NttPoly], response: &Response<'_>, w1: &mut [u8]) {
+    let (row_len, len) = (p.l + 1, p.gamma2.packed_len());
+    for i in 0..p.k {
+        response.recover_w1(b, p, i, &rows[i * row_len..][..row_len], &mut w1[i * len..][..len]);
+    }
+}
+
+/// Those of up to [`WINDOW`] groups.
+pub(super) struct EncodedKeys<'a, 'b, B: Kernels> {
+    groups: &'a [Group<'a>],
+    /// Every row of every group's matrix.
+    jobs: &'a [Run<'a>],
+    lanes: Scheduler<'a, B>,
+    /// The group whose matrix the lanes give next.
+    next_group: usize,
+    /// The rows of the group before that, if it has two items.
+    kept: &'a mut Buffer<'b, NttPoly>,
+    /// The groups that have come, and of how many of them `tr` is known.
+    came: [u8; WINDOW],
+    came_len: usize,
+    hashed: usize,
+    tr: [Digest; WINDOW],
+}
+
+impl<'a, 'b, B: Kernels> EncodedKeys<'a, 'b, B> {
+    #[inline(always)]
+    pub(super) fn new(
+        b: B,
+        groups: &'a [Group<'a>],
+        jobs: &'a [Run<'a>],
+        ring: Ring<'a>,
+        kept: &'a mut Buffer<'b, NttPoly>,
+    ) -> Self {
+        let lanes = Scheduler::new(b, jobs, ring);
+        Self {
+            groups,
+            jobs,
+            lanes,
+            next_group: 0,
+            kept,
+            came: [0; _],
+            came_len: 0,
+            hashed: 0,
+            tr: Zero::ZERO,
+        }
+    }
+}
+
+impl<B: Kernels> Keys<B> for EncodedKeys<'_, '_, B> {
+    fn recover_w1(&mut self, b: B, p: &Params, group: usize, response: &Response<'_>, w1: &mut [u8]) {
+        if group + 1 == self.next_group {
+            return recover_from_rows(b, p, self.kept, response, w1);
+        }
+        if group != self.next_group {
+            self.lanes.restart(&self.jobs[group * p.k..]);
+        }
+        (self.came[self.came_len], self.came_len, self.next_group) =
+            (group as u8, self.came_len + 1, group + 1);
+
+        // 1: (ρ, t1) ← pkDecode(pk)
+        let (t1, len) = (PublicKeyFields::split(self.groups[group][0].pk).t1, p.gamma2.packed_len());
+        // 5: Â ← ExpandA(ρ)
+        if self.groups[group].len() == 1 {
+            for i in 0..p.k {
+                Rows::Sampled { t1 }.with_row(b, p, i, &mut self.lanes, &mut NoHash, |row, _| {
+                    response.recover_w1(b, p, i, row, &mut w1[i * len..][..len]);
+                });
+            }
+            return;
+        }
+        self.kept.clear();
+        for t1 in t1 {
+            expand_row(b, p, &mut self.lanes, &mut NoHash, self.kept);
+            append_t1(b, t1, self.kept);
+        }
+        recover_from_rows(b, p, self.kept, response, w1);
+    }
+
+    fn hash(&mut self, b: B) {
+        let (new, groups) = (self.hashed..self.came_len, self.groups);
+        let came = &self.came[new.clone()];
+        // 6: tr ← H(pk)
+        hash_each(b, &mut self.tr[new], |i| [groups[usize::from(came[i])][0].pk, &[], &[], &[]]);
+        self.hashed = self.came_len;
+    }
+
+    fn tr(&self, group: usize) -> &Digest {
+        &self.tr[self.came[..self.came_len].partition_point(|&other| usize::from(other) < group)]
+    }
+}
