@@ -34,7 +34,7 @@ pub(crate) trait Keccak: Tuned {
         states: &mut Self::States,
         first: usize,
         input: &ShortInput,
-        nonces: &[u64; MAX_LANES],
+        nonces: &[u16; MAX_LANES],
         rate: usize,
     );
 

@@ -7,7 +7,7 @@ use super::verify::{Response, Rows, append_t1};
 use super::verify_batch::Group;
 use super::workspace::Ring;
 use super::{Digest, WINDOW};
-use crate::backend::{Buffer, Kernels};
+use crate::backend::{Buffer, Kernels, prefetch};
 use crate::base::{NttPoly, Params, Zero};
 use crate::shake::{NoHash, Run, Scheduler, hash_each};
 
@@ -42,7 +42,7 @@ fn recover_from_rows(b: impl Kernels, p: &Params, rows: &[NttPoly], response: &R
 /// Those of up to [`WINDOW`] groups.
 pub(super) struct EncodedKeys<'a, 'b, B: Kernels> {
     groups: &'a [Group<'a>],
-    /// Every row of every group's matrix.
+    /// Each group's matrix.
     jobs: &'a [Run<'a>],
     lanes: Scheduler<'a, B>,
     /// The group whose matrix the lanes give next.
@@ -86,10 +86,12 @@ impl<B: Kernels> Keys<B> for EncodedKeys<'_, '_, B> {
             return recover_from_rows(b, p, self.kept, response, w1);
         }
         if group != self.next_group {
-            self.lanes.restart(&self.jobs[group * p.k..]);
+            self.lanes.restart(&self.jobs[group..]);
         }
         (self.came[self.came_len], self.came_len, self.next_group) =
             (group as u8, self.came_len + 1, group + 1);
+
+        self.groups.get(group + 1).inspect(|next| prefetch(next[0].pk));
 
         // 1: (ρ, t1) ← pkDecode(pk)
         let (t1, len) = (PublicKeyFields::split(self.groups[group][0].pk).t1, p.gamma2.packed_len());

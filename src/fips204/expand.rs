@@ -3,13 +3,17 @@
 
 use super::Digest;
 use crate::backend::{Buffer, Kernels};
-use crate::base::{Eta, MAX_K, N, NttPoly, Params, Poly, SmallPoly, declassify};
-use crate::shake::{Hashes, NoHash, Run, Scheduler, Seed};
+use crate::base::{Eta, N, NttPoly, Params, Poly, SmallPoly, declassify};
+use crate::shake::{Hashes, NoHash, Nonces, Run, Scheduler, Seed};
 
-/// Row r of Â, from G(ρ ‖ s ‖ r) for each column s. The first k of these are the matrix.
-pub(super) fn matrix_jobs<'a>(p: &Params, rho: &'a [u8; 32]) -> [Run<'a>; MAX_K] {
-    let row = Run { seed: Seed::G(rho), first_nonce: 0, count: p.l as u16, blocks: 5, suffices: None };
-    core::array::from_fn(|r| Run { first_nonce: 256 * r as u16, ..row })
+/// Â row by row, from G(ρ ‖ s ‖ r) for column s of row r.
+pub(super) fn matrix_jobs<'a>(p: &Params, rho: &'a [u8; 32]) -> Run<'a> {
+    let nonces = match p.l {
+        4 => const { Nonces::in_rows_of(4) },
+        5 => const { Nonces::in_rows_of(5) },
+        _ => const { Nonces::in_rows_of(7) },
+    };
+    Run { seed: Seed::G(rho), nonces, count: (p.k * p.l) as u16, blocks: 5, suffices: None }
 }
 
 /// Appends the next row of Â to `a_hat`.
@@ -28,7 +32,13 @@ pub(super) fn expand_row<B: Kernels>(
 /// s1 and then s2, from H(ρ′ ‖ r).
 pub(super) fn secret_jobs<'a>(p: &Params, rho_prime: &'a Digest) -> Run<'a> {
     let suffices = (p.eta == Eta::Two).then_some(suffices_for_eta_2 as fn(&[u8]) -> bool);
-    Run { seed: Seed::H(rho_prime), first_nonce: 0, count: (p.l + p.k) as u16, blocks: 2, suffices }
+    Run {
+        seed: Seed::H(rho_prime),
+        nonces: Nonces::counting_from(0),
+        count: (p.l + p.k) as u16,
+        blocks: 2,
+        suffices,
+    }
 }
 
 /// Whether a block has 256 half-bytes other than 15, as every second one does.
@@ -57,7 +67,7 @@ pub(super) fn expand_s<B: Kernels>(
 /// The polynomials of y for a range of attempts, from H(ρ″ ‖ κ + r). Their nonces simply count up.
 pub(super) fn mask_jobs<'a>(p: &Params, rho_2: &'a Digest, attempts: core::ops::Range<usize>) -> Run<'a> {
     let (first_nonce, count) = ((attempts.start * p.l) as u16, (attempts.len() * p.l) as u16);
-    Run { seed: Seed::H(rho_2), first_nonce, count, blocks: 5, suffices: None }
+    Run { seed: Seed::H(rho_2), nonces: Nonces::counting_from(first_nonce), count, blocks: 5, suffices: None }
 }
 
 /// Replaces `y` with the next attempt's.

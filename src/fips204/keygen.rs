@@ -9,7 +9,7 @@ use super::key::{NewKey, PrivateKey};
 use super::workspace::{self, Ring};
 use crate::backend::{Buffer, Kernels};
 use crate::base::{
-    Error, MAX_K, NttPoly, Params, T0_BYTES, T1_BYTES, declassify, declassify_in_place, wiping_stack,
+    Error, NttPoly, Params, T0_BYTES, T1_BYTES, declassify, declassify_in_place, wiping_stack,
 };
 use crate::shake::{OneHash, Scheduler, hash};
 
@@ -81,14 +81,9 @@ fn derive<B: Kernels>(
     ring: Ring<'_>,
 ) {
     let matrix = matrix_jobs(p, &key.header.rho);
-    let mut with_secrets = [matrix[0]; 1 + MAX_K];
-    let jobs = match secrets {
-        Secrets::FromSeed(rho_prime) => {
-            with_secrets[0] = secret_jobs(p, rho_prime);
-            with_secrets[1..].copy_from_slice(&matrix);
-            &with_secrets[..=p.k]
-        }
-        Secrets::InPlace => &matrix[..p.k],
+    let jobs: &[_] = match secrets {
+        Secrets::FromSeed(rho_prime) => &[secret_jobs(p, rho_prime), matrix],
+        Secrets::InPlace => &[matrix],
     };
     let lanes = &mut Scheduler::new(b, jobs, ring);
     let (t, tr, len) = (&mut MaybeUninit::uninit(), &mut None, key.pk.len());

@@ -46,8 +46,8 @@ fn expand_a(b: impl Kernels) {
     let mut random = Random::new("matrix");
     for (p, ring_len) in SETS.into_iter().flat_map(|p| [8, RING_LEN].map(move |len| (p, len))) {
         let (rho, mut ring, mut a_hat) = (random.array(), slots(ring_len), slots(p.k * p.l));
-        let (jobs, a_hat) = (matrix_jobs(p, &rho), &mut Buffer::new(&mut a_hat));
-        let lanes = &mut Scheduler::new(b, &jobs[..p.k], &mut ring);
+        let (jobs, a_hat) = ([matrix_jobs(p, &rho)], &mut Buffer::new(&mut a_hat));
+        let lanes = &mut Scheduler::new(b, &jobs, &mut ring);
         (0..p.k).for_each(|_| expand::expand_row(b, p, lanes, &mut NoHash, a_hat));
         for n in 0..p.k * p.l {
             let stream = shake128(&with_nonce(&rho, 256 * (n / p.l) + n % p.l), 1008);

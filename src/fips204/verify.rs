@@ -144,10 +144,8 @@ pub(crate) fn verify_once<B: Kernels>(
 ) -> bool {
     // 1: (ρ, t1) ← pkDecode(pk)
     let PublicKeyFields { rho, t1 } = PublicKeyFields::split(pk);
-    let (jobs, key) = (matrix_jobs(p, rho), (Tr::HashOf(pk), Rows::Sampled { t1 }));
-    with_short_ring(b, |ring| {
-        verify(b, p, &mut Scheduler::new(b, &jobs[..p.k], ring), key, message, signature)
-    })
+    let (jobs, key) = ([matrix_jobs(p, rho)], (Tr::HashOf(pk), Rows::Sampled { t1 }));
+    with_short_ring(b, |ring| verify(b, p, &mut Scheduler::new(b, &jobs, ring), key, message, signature))
 }
 
 #[inline(never)]
@@ -166,8 +164,8 @@ pub(crate) fn verify_prepared<B: Kernels>(
 #[inline(never)]
 pub(crate) fn prepare<B: Kernels>(b: B, p: &Params, pk: &[u8], rows: &mut Buffer<'_, NttPoly>) -> Digest {
     let PublicKeyFields { rho, t1 } = PublicKeyFields::split(pk);
-    let (jobs, ring) = (matrix_jobs(p, rho), &mut unwritten::<_, RING_LEN>());
-    let lanes = &mut Scheduler::new(b, &jobs[..p.k], ring);
+    let (jobs, ring) = ([matrix_jobs(p, rho)], &mut unwritten::<_, RING_LEN>());
+    let lanes = &mut Scheduler::new(b, &jobs, ring);
     let tr = &mut OneHash { known: pk, len: pk.len(), digest: &mut None };
     for t1 in t1 {
         expand_row(b, p, lanes, tr, rows);

@@ -16,7 +16,7 @@ use super::verify::Response;
 use super::workspace::Ring;
 use super::{Digest, WINDOW};
 use crate::backend::{Buffer, Kernels, SLICED, prefetch, unwritten};
-use crate::base::{MAX_K, NttPoly, Params, Zero};
+use crate::base::{NttPoly, Params, Zero};
 use crate::shake::{Block, hash_each, hashes_at_once};
 
 /// The inputs of Algorithm 8, which have the right lengths.
@@ -78,14 +78,10 @@ pub(crate) fn under_encoded_keys<B: Kernels>(
     (ring, kept, commitments): (Ring<'_>, &mut Buffer<'_, NttPoly>, &mut [u8]),
     accept: Accept<'_>,
 ) {
+    let mut jobs = unwritten::<_, WINDOW>();
     for groups in groups.chunks(WINDOW) {
-        let jobs = &mut unwritten::<_, { WINDOW * MAX_K }>();
-        let jobs = &mut Buffer::new(jobs);
-        for group in groups {
-            for row in &matrix_jobs(p, PublicKeyFields::split(group[0].pk).rho)[..p.k] {
-                jobs.push(|out| out.write(*row));
-            }
-        }
+        let jobs = &mut Buffer::new(&mut jobs[..groups.len()]);
+        jobs.fill_with(|n, out| out.write(matrix_jobs(p, PublicKeyFields::split(groups[n][0].pk).rho)));
         verify_each(b, p, groups, &mut EncodedKeys::new(b, groups, jobs, ring, kept), commitments, accept);
     }
 }

@@ -1,10 +1,12 @@
 //! Jobs that each squeeze a stream from a seed and a nonce.
 
 use core::array::from_fn;
-use core::ptr;
+use core::ops::Range;
 
 use super::sponge::{PAD_FIRST, PAD_LAST};
-use crate::backend::{Keccak, SHAKE128_RATE, SHAKE256_RATE, SLICED, ShortInput, State, copy_words};
+use crate::backend::{
+    Keccak, MAX_LANES, SHAKE128_RATE, SHAKE256_RATE, SLICED, ShortInput, State, copy_words,
+};
 
 /// The function of FIPS 204 that a job squeezes, and its input before the nonce.
 #[derive(Clone, Copy)]
@@ -36,23 +38,40 @@ impl Seed<'_> {
             Self::H(seed) => from_fn(|i| word(seed, i)),
         }
     }
+}
 
-    /// Whether both are the one seed in memory. Their bytes may be secret.
+/// The nonces of a run of jobs. They count up in rows, each of which starts 256 after the one before.
+#[derive(Clone, Copy)]
+pub(crate) struct Nonces {
+    first: u16,
+    /// 2¹⁶ over the length of a row, rounded up.
+    rows_per_job: u16,
+    skipped_per_row: u16,
+}
+
+impl Nonces {
+    pub(crate) const fn counting_from(first: u16) -> Self {
+        Self { first, rows_per_job: 0, skipped_per_row: 0 }
+    }
+
+    /// From 0, for up to 256 jobs. The length is from 2 to 256.
+    pub(crate) const fn in_rows_of(len: u16) -> Self {
+        Self { first: 0, rows_per_job: u16::MAX / len + 1, skipped_per_row: 256 - len }
+    }
+
+    /// It does not branch: after a permutation, a CPU has forgotten where in a row it was.
     #[inline(always)]
-    pub(super) fn is(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::G(a), Self::G(b)) => ptr::eq(a, b),
-            (Self::H(a), Self::H(b)) => ptr::eq(a, b),
-            _ => false,
-        }
+    fn of(self, job: u16) -> u16 {
+        let row = ((u32::from(job) * u32::from(self.rows_per_job)) >> 16) as u16;
+        self.first.wrapping_add(job).wrapping_add(row.wrapping_mul(self.skipped_per_row))
     }
 }
 
-/// Jobs with one seed and consecutive nonces. There is at least one.
+/// Jobs with one seed. There is at least one.
 #[derive(Clone, Copy)]
 pub(crate) struct Run<'a> {
     pub(crate) seed: Seed<'a>,
-    pub(crate) first_nonce: u16,
+    pub(crate) nonces: Nonces,
     pub(crate) count: u16,
     /// How many blocks each job squeezes: at most five.
     pub(crate) blocks: u8,
@@ -85,16 +104,36 @@ impl<'a> Cursor<'a> {
         alike.map(|run| usize::from(run.count)).sum::<usize>() - self.within_run
     }
 
+    /// Moves on by `most` jobs, or to the end of this run if that is sooner. Tells how far it went.
+    #[inline(always)]
+    fn advance(&mut self, most: usize) -> usize {
+        let left = usize::from(self.runs[0].count) - self.within_run;
+        if most < left {
+            self.within_run += most;
+            return most;
+        }
+        (self.runs, self.within_run) = (&self.runs[1..], 0);
+        left
+    }
+
     /// This job's seed and nonce. It moves on to the next.
     #[inline(always)]
-    pub(super) fn next_job(&mut self) -> (Seed<'a>, u16) {
-        let run = &self.runs[0];
-        let nonce = run.first_nonce + self.within_run as u16;
-        self.within_run += 1;
-        if self.within_run == usize::from(run.count) {
-            (self.runs, self.within_run) = (&self.runs[1..], 0);
+    fn next_job(&mut self) -> (Seed<'a>, u16) {
+        let job = (self.runs[0].seed, self.runs[0].nonces.of(self.within_run as u16));
+        self.advance(1);
+        job
+    }
+
+    /// Starts the next jobs in `lanes`, and spoils the lanes after those.
+    #[inline(always)]
+    pub(super) fn seed<B: Keccak>(&mut self, b: B, states: &mut B::States, mut lanes: Range<usize>) {
+        while !lanes.is_empty() {
+            let Run { seed, nonces, .. } = self.runs[0];
+            let job_in_lane_0 = self.within_run.wrapping_sub(lanes.start) as u16;
+            let nonces: [u16; MAX_LANES] = from_fn(|lane| nonces.of(job_in_lane_0.wrapping_add(lane as u16)));
+            b.seed_lanes(states, lanes.start, &seed.input(0), &nonces, seed.rate());
+            lanes.start += self.advance(lanes.len());
         }
-        (run.seed, nonce)
     }
 
     /// The inputs of the next `count` jobs, and then the last of them again.

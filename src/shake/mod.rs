@@ -15,7 +15,7 @@ mod tracks;
 pub(crate) mod usage;
 
 pub(crate) use hashes::{Hashes, Input, NoHash, OneHash, Parts};
-pub(crate) use jobs::{Run, Seed};
+pub(crate) use jobs::{Nonces, Run, Seed};
 pub(crate) use many::{hash_each, hashes_at_once};
 pub(crate) use plan::{tracks_beside_jobs, with_short_ring};
 pub(crate) use scheduler::Scheduler;

@@ -82,7 +82,9 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
     #[inline(always)]
     pub(crate) fn take(&mut self, hashes: &mut dyn Hashes, mut sample: impl FnMut(&[u8]) -> bool) {
         while self.taken == self.ended {
-            self.run(hashes, true);
+            if hashes.tracks() > 0 || !self.run_wave_alone() {
+                self.run(hashes, true);
+            }
         }
         #[cfg(test)]
         super::usage::count(0, self.streams.get(self.oldest_slot).len().div_ceil(168));
@@ -148,6 +150,35 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         self.waiting.run().is_some() && self.started - self.taken < self.enough_ahead
     }
 
+    /// How many of the waiting jobs can run in step.
+    #[inline(always)]
+    fn jobs_alike(&mut self) -> usize {
+        if self.alike == self.started {
+            self.alike += self.waiting.count_alike();
+        }
+        self.alike - self.started
+    }
+
+    /// A whole wave into an empty ring, with no hash beside it. Does nothing, and returns false, if there is
+    /// a choice to make. After a permutation, a CPU mispredicts many of the branches that this spares.
+    #[inline(never)]
+    fn run_wave_alone(&mut self) -> bool {
+        let (b, is_plain) = (self.b, self.started == self.taken && self.b.tuning().slicing.is_none());
+        let Some(run) = self.waiting.run().filter(|run| is_plain && run.suffices.is_none()) else {
+            return false;
+        };
+        let (jobs, blocks) = (self.jobs_alike().min(B::States::LANES), usize::from(run.blocks));
+        #[cfg(test)]
+        super::usage::count(blocks * B::States::width(jobs), 0);
+        self.start_wave(run, 0, jobs);
+        b.permute_lanes(&mut self.tracks.lanes, jobs);
+        b.squeeze_and_permute(&mut self.tracks.lanes, jobs, &mut self.streams, blocks - 1);
+        b.squeeze(&self.tracks.lanes, &mut self.streams);
+        self.streams.publish();
+        self.ended = self.started;
+        true
+    }
+
     /// Starts a wave if one is due, and permutes until it ends, or a hash ends or runs out of input.
     /// Tells whether there was anything to do.
     #[inline(never)]
@@ -158,10 +189,7 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
             if tracks == 0 && !awaits_job {
                 return false;
             }
-            if self.alike == self.started {
-                self.alike += self.waiting.count_alike();
-            }
-            let (jobs, ring_len) = (self.alike - self.started, self.streams.capacity());
+            let (jobs, ring_len) = (self.jobs_alike(), self.streams.capacity());
             let may_slice = ring_len >= SLICED && self.enough_ahead >= SLICED;
             let free_slots = ring_len - (self.started - self.taken);
             let lanes =
@@ -262,20 +290,10 @@ impl<'a, B: Keccak> Scheduler<'a, B> {
         if first_lane == 0 {
             self.tracks.place_first(true);
         }
-        let (rate, lanes) = (run.seed.rate(), &mut self.tracks.lanes);
-        let (mut nonces, mut seed, mut first_with_seed) = ([0; MAX_LANES], run.seed, first_lane);
-        for lane in first_lane..first_lane + jobs {
-            let (next_seed, nonce) = self.waiting.next_job();
-            if !next_seed.is(seed) {
-                self.b.seed_lanes(lanes, first_with_seed, &seed.input(0), &nonces, rate);
-                (seed, first_with_seed) = (next_seed, lane);
-            }
-            nonces[lane] = nonce.into();
-        }
-        self.b.seed_lanes(lanes, first_with_seed, &seed.input(0), &nonces, rate);
+        self.waiting.seed(self.b, &mut self.tracks.lanes, first_lane..first_lane + jobs);
         // The lanes without a job share one slot more.
         let (slot, width) = (self.slot(self.started), B::States::width(first_lane + jobs));
-        self.streams.begin(width, first_lane, slot..slot + width.min(jobs + 1), rate);
+        self.streams.begin(width, first_lane, slot..slot + width.min(jobs + 1), run.seed.rate());
         self.started += jobs;
         self.wave = Wave {
             blocks_left: run.blocks.into(),

@@ -44,13 +44,13 @@ impl Keccak for Portable {
         states: &mut Self::States,
         _: usize,
         input: &ShortInput,
-        nonces: &[u64; MAX_LANES],
+        nonces: &[u16; MAX_LANES],
         rate: usize,
     ) {
         let state = states.0.as_flattened_mut();
         state[..input.len()].copy_from_slice(input);
         state[input.len()..].fill(0);
-        state[if rate == SHAKE256_RATE { 8 } else { 4 }] ^= nonces[0];
+        state[if rate == SHAKE256_RATE { 8 } else { 4 }] ^= u64::from(nonces[0]);
         state[rate / 8 - 1] = 1 << 63;
     }
 

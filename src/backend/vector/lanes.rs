@@ -27,7 +27,7 @@ pub(crate) fn seed_lanes<S: Simd, const LANES: usize>(
     states: &mut Interleaved<LANES>,
     first: usize,
     input: &ShortInput,
-    nonces: &[u64; MAX_LANES],
+    nonces: &[u16; MAX_LANES],
     rate: usize,
 ) {
     let (seeded, all) = (lanes_from(v, first), v.splat(-1));
@@ -39,7 +39,7 @@ pub(crate) fn seed_lanes<S: Simd, const LANES: usize>(
         });
     });
     let (with_nonce, last) = if rate == SHAKE128_RATE { (4, 20) } else { (8, 16) };
-    update(v, &mut states.0[with_nonce], all, v.and(v.load(nonces, 0), seeded));
+    update(v, &mut states.0[with_nonce], all, v.and(v.load(&nonces.map(u64::from), 0), seeded));
     update(v, &mut states.0[last], all, v.and(v.splat_64(1 << 63), seeded));
 }
 

@@ -52,7 +52,7 @@ macro_rules! inlined {
 macro_rules! vector_kernels {
     (Keccak: $simd:ty, $states:ty, $features:literal) => {
         $crate::backend::vector::vector_kernels! { $simd, $features,
-            lanes::seed_lanes(states: &mut $states, first: usize, input: &ShortInput, nonces: &[u64; MAX_LANES], rate: usize);
+            lanes::seed_lanes(states: &mut $states, first: usize, input: &ShortInput, nonces: &[u16; MAX_LANES], rate: usize);
         }
     };
     (Kernels: $simd:ty, $features:literal) => {
