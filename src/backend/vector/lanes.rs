@@ -30,7 +30,24 @@ pub(crate) fn seed_lanes<S: Simd, const LANES: usize>(
     nonces: &[u16; MAX_LANES],
     rate: usize,
 ) {
-    let (seeded, all) = (lanes_from(v, first), v.splat(-1));
+    // With a constant mask, the compiler drops the loads of the old states.
+    if first == 0 {
+        seed_masked(v, states, v.splat(-1), input, nonces, rate);
+    } else {
+        seed_masked(v, states, lanes_from(v, first), input, nonces, rate);
+    }
+}
+
+#[inline(always)]
+fn seed_masked<S: Simd, const LANES: usize>(
+    v: S,
+    states: &mut Interleaved<LANES>,
+    seeded: S::V,
+    input: &ShortInput,
+    nonces: &[u16; MAX_LANES],
+    rate: usize,
+) {
+    let all = v.splat(-1);
     let kept = v.xor(seeded, all);
     unrolled!(for y in 0..5 {
         unrolled!(for x in 0..5 {
