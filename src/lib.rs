@@ -52,8 +52,8 @@ extern crate std;
 // The layers, from the top. Each imports only those after it, as `scripts/layers.py` checks.
 mod api;
 
-// Only the batch calls, which need `alloc`, reach its batch algorithms.
-#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+// Only the batch calls and the key cache, which are optional, reach all of its batch algorithms.
+#[cfg_attr(not(feature = "cache"), allow(dead_code))]
 mod fips204;
 
 mod shake;

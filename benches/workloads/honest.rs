@@ -48,8 +48,8 @@ impl<P: ParameterSet> Known<P> {
         Self { block, keys: (0..senders).map(prepare).collect(), cache }
     }
 
-    fn singly(&self) -> Tally {
-        tally(self.block.iter().map(|tx| self.keys[tx.sender].verify(&tx.message, NO_CONTEXT, &tx.signature)))
+    fn singly(&self, part: &[Transaction<P>]) -> Tally {
+        tally(part.iter().map(|tx| self.keys[tx.sender].verify(&tx.message, NO_CONTEXT, &tx.signature)))
     }
 
     fn in_batches(&self, len: usize) -> Tally {
@@ -82,7 +82,7 @@ pub fn rows<P: ParameterSet>() {
 
     for (keys, known) in [("one key", &one), ("500 keys", &many)] {
         let name = format!("A cache hit among {keys} / a prepared verification");
-        row::<P>(&name, || through(&known.cache, &known.block), || known.singly());
+        row::<P>(&name, || through(&known.cache, &known.block), || known.singly(&known.block));
     }
     row::<P>(
         "The block through a warm cache / without one",
@@ -96,16 +96,22 @@ pub fn rows<P: ParameterSet>() {
     );
 
     let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let in_halves = |block: &[Transaction<P>], run: &(dyn Fn(&[Transaction<P>]) -> Tally + Sync)| {
+        let (left, right) = block.split_at(BLOCK / 2);
+        let (a, b) = pool.join(|| run(left), || run(right));
+        Tally { items: BLOCK, succeeded: a.succeeded + b.succeeded }
+    };
+    // These threads write to nothing that they share, so this row shows what the machine allows.
+    row::<P>(
+        "One thread on a prepared key / two threads",
+        || one.singly(&one.block),
+        || in_halves(&one.block, &|half| one.singly(half)),
+    );
     for (keys, known) in [("one key", &one), ("500 keys", &many)] {
-        let on_two = || {
-            let (left, right) = known.block.split_at(BLOCK / 2);
-            let (a, b) = pool.join(|| through(&known.cache, left), || through(&known.cache, right));
-            Tally { items: BLOCK, succeeded: a.succeeded + b.succeeded }
-        };
         row::<P>(
             &format!("One thread on a cache of {keys} / two threads"),
             || through(&known.cache, &known.block),
-            on_two,
+            || in_halves(&known.block, &|half| through(&known.cache, half)),
         );
     }
 

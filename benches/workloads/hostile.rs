@@ -30,7 +30,7 @@ pub fn rows<P: ParameterSet>() {
     let key = |number| with_key_numbered(valid, 0, number);
     let bad_hints = |tx| with_ones_in_signature(tx, P::SIGNATURE_LEN - 8);
     let scrambled = |i: usize| i * 1237 % LEN;
-    let streams: [(&str, &dyn Fn(usize) -> _); 10] = [
+    let streams: [(&str, &dyn Fn(usize) -> _); 12] = [
         ("differ in their last bytes", &|i| with_key_numbered(valid, P::PUBLIC_KEY_LEN - 2, scrambled(i))),
         ("share both ends", &|i| with_key_numbered(valid, P::PUBLIC_KEY_LEN - 10, scrambled(i))),
         ("come twice", &|i| key(i / 2)),
@@ -40,6 +40,10 @@ pub fn rows<P: ParameterSet>() {
         ("repeat, with bad hints", &|i| bad_hints(key(i % 16))),
         ("come three times, with z out of bounds", &|i| with_ones_in_signature(key(i / 3), 100)),
         ("differ, with bad hints in 63 of 64", &|i| if i % 64 == 0 { key(i) } else { bad_hints(key(i)) }),
+        ("differ, with bad hints in every other", &|i| if i % 2 == 0 { key(i) } else { bad_hints(key(i)) }),
+        ("come 64 times, with bad hints in 63", &|i| {
+            if i % 64 == 0 { key(i / 64) } else { bad_hints(key(i / 64)) }
+        }),
         ("differ, with bad hints and long messages", &|i| Transaction {
             message: vec![1; 16 << 10],
             ..bad_hints(key(i))

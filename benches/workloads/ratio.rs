@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use mldsa_simd::ParameterSet;
 
-pub const ROUNDS: usize = 5;
+pub const ROUNDS: usize = 11;
 
 /// How many items a run handled, and how many of them succeeded.
 #[derive(Clone, Copy)]

@@ -5,7 +5,6 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::BuildHasher;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::hash::RandomState;
 
 use quick_cache::sync::{Cache, DefaultLifecycle};
@@ -13,13 +12,14 @@ use quick_cache::{DefaultHashBuilder, UnitWeighter, Weighter};
 
 use super::batch::repeated_keys::{under_encoded_keys, under_prepared_keys, verify_all};
 use super::batch::{Claim, Engine};
+use super::counter::Counter;
 use super::prepared_key::{polys_in_rows, prepare};
-use crate::backend::{Heap, MAX_LANES};
+use crate::backend::{Heap, MAX_LANES, dispatch, prefetch};
 use crate::base::params::Sealed;
 use crate::base::{NttPoly, Params};
 use crate::fips204::Digest;
 use crate::fips204::key::PreparedKey;
-use crate::fips204::verify_batch::{Accept, Group};
+use crate::fips204::verify_batch::{self, Accept, Group, Item};
 use crate::{Error, MlDsa44};
 
 /// A key is prepared at this use. Preparing into cold memory costs more than a one-shot call, and
@@ -59,8 +59,8 @@ pub struct KeyCache {
     keys: Cache<u64, Arc<Entry>, BySize, RandomState>,
     /// The uses so far of keys that are not held.
     candidates: Cache<u64, u8, UnitWeighter, RandomState>,
-    hits: AtomicU64,
-    misses: AtomicU64,
+    hits: Counter,
+    misses: Counter,
 }
 
 /// What a [`KeyCache`] has done, and what it holds.
@@ -120,6 +120,10 @@ fn table<V: Clone, W: Weighter<u64, V> + Clone>(
     Cache::with(items, weight as u64, weighter, RandomState::new(), DefaultLifecycle::default())
 }
 
+fn is_well_formed(Engine { p, backend }: Engine, item: &Item<'_>) -> bool {
+    dispatch!(backend, |b| verify_batch::is_well_formed(b, p, item.signature))
+}
+
 impl KeyCache {
     /// An empty cache that will hold at most `budget` bytes of heap, or 1 KiB if that is more.
     ///
@@ -132,8 +136,8 @@ impl KeyCache {
             tagger: DefaultHashBuilder::default(),
             keys: table(most_keys, most_keys * Entry::size(MlDsa44::PARAMS), BySize),
             candidates: table(most_candidates, most_candidates, UnitWeighter),
-            hits: AtomicU64::new(0),
-            misses: AtomicU64::new(0),
+            hits: Counter::default(),
+            misses: Counter::default(),
         }
     }
 
@@ -146,8 +150,9 @@ impl KeyCache {
         if claim.key.prepared.is_some() {
             return Error::check_verdict(engine.verifies(claim.key.prepared, &item));
         }
-        claim.prefetch();
-        Error::check_verdict(engine.is_well_formed(&item))?;
+        prefetch(item.signature);
+        prefetch(item.pk);
+        Error::check_verdict(is_well_formed(engine, &item))?;
         let entry = self.find(engine, item.pk, 1);
         Error::check_verdict(engine.verifies(entry.as_deref().map(Entry::view), &item))
     }
@@ -163,14 +168,18 @@ impl KeyCache {
     /// The counts since it was made.
     #[must_use]
     pub fn stats(&self) -> CacheStats {
-        let (hits, misses) = (self.hits.load(Relaxed), self.misses.load(Relaxed));
+        let (hits, misses) = (self.hits.total(), self.misses.total());
         CacheStats { hits, misses, keys: self.keys.len(), bytes: self.keys.weight() as usize }
     }
 
     fn verify_groups(&self, engine: Engine, groups: &[Group<'_>], accept: Accept<'_>) {
         let mut strangers = Vec::new();
         let mut found = groups.iter().filter_map(|&group| {
-            let uses = group.iter().filter(|item| engine.is_well_formed(item)).count();
+            let counts = |&i: &usize| {
+                group.get(i + 2).inspect(|ahead| prefetch(ahead.signature));
+                is_well_formed(engine, &group[i])
+            };
+            let uses = (0..group.len()).filter(counts).count();
             let entry = (uses > 0).then(|| self.find(engine, group[0].pk, uses))?;
             strangers.extend(entry.is_none().then_some(group));
             Some((entry?, group))
@@ -194,10 +203,10 @@ impl KeyCache {
     fn find(&self, engine: Engine, pk: &[u8], uses: usize) -> Option<Arc<Entry>> {
         let tag = self.tag(engine, pk);
         if let Some(entry) = self.keys.get(&tag).filter(|entry| entry.engine == engine && *entry.pk == *pk) {
-            self.hits.fetch_add(uses as u64, Relaxed);
+            self.hits.add(uses);
             return Some(entry);
         }
-        self.misses.fetch_add(uses as u64, Relaxed);
+        self.misses.add(uses);
         let uses = uses + self.candidates.peek(&tag).map_or(0, usize::from);
         if uses < ADMITTING_USE {
             self.candidates.insert(tag, uses as u8);

@@ -8,6 +8,8 @@ pub(crate) mod any_set;
 #[cfg(feature = "alloc")]
 pub mod batch;
 mod byte_string;
+#[cfg(feature = "cache")]
+mod counter;
 pub(crate) mod formats;
 pub mod hazmat;
 #[cfg(feature = "_internals")]

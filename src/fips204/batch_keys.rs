@@ -47,9 +47,9 @@ pub(super) struct EncodedKeys<'a, 'b, B: Kernels> {
     lanes: Scheduler<'a, B>,
     /// The group whose matrix the lanes give next.
     next_group: usize,
-    /// The rows of the group before that, if it has two items.
+    /// The rows of the group before that, if it has more than one item.
     kept: &'a mut Buffer<'b, NttPoly>,
-    /// The groups that have come, and of how many of them `tr` is known.
+    /// The groups that have come, in order. `tr` has the same order, and is known for the first `hashed`.
     came: [u8; WINDOW],
     came_len: usize,
     hashed: usize,
@@ -78,6 +78,17 @@ impl<'a, 'b, B: Kernels> EncodedKeys<'a, 'b, B> {
             tr: Zero::ZERO,
         }
     }
+
+    /// Makes a group's matrix the next that the lanes give.
+    fn turn_to(&mut self, group: usize) {
+        if group != self.next_group {
+            self.lanes.restart(&self.jobs[group..]);
+        }
+        self.next_group = group + 1;
+        self.groups.get(self.next_group).inspect(|next| prefetch(next[0].pk));
+        self.came[self.came_len] = group as u8;
+        self.came_len += 1;
+    }
 }
 
 impl<B: Kernels> Keys<B> for EncodedKeys<'_, '_, B> {
@@ -85,14 +96,7 @@ impl<B: Kernels> Keys<B> for EncodedKeys<'_, '_, B> {
         if group + 1 == self.next_group {
             return recover_from_rows(b, p, self.kept, response, w1);
         }
-        if group != self.next_group {
-            self.lanes.restart(&self.jobs[group..]);
-        }
-        (self.came[self.came_len], self.came_len, self.next_group) =
-            (group as u8, self.came_len + 1, group + 1);
-
-        self.groups.get(group + 1).inspect(|next| prefetch(next[0].pk));
-
+        self.turn_to(group);
         // 1: (ρ, t1) ← pkDecode(pk)
         let (t1, len) = (PublicKeyFields::split(self.groups[group][0].pk).t1, p.gamma2.packed_len());
         // 5: Â ← ExpandA(ρ)

@@ -12,6 +12,7 @@ use super::message::{Formatted, Message, Mode};
 use super::sign::{MAX_ATTEMPTS, Rejection, check, commit, sign};
 use super::sign_batch::{BatchMemory, Task, polys_needed, sign_each};
 use super::verify::{prepare, verify_once};
+use super::verify_batch::{Item, commitments_len, under_encoded_keys};
 use super::workspace::{Attempt, RING_LEN};
 use crate::backend::portable::Portable;
 use crate::backend::tests::plain;
@@ -20,7 +21,7 @@ use crate::backend::tests::support::{
 };
 use crate::backend::{Buffer, Kernels};
 use crate::base::{Challenge, Error, Params, Poly, SmallPoly, T0Poly, Zero};
-use crate::shake::usage::wasted_in;
+use crate::shake::usage::{slots_in, wasted_in};
 use crate::shake::{NoHash, RATE, Scheduler, hash};
 
 on_every_backend!(
@@ -29,6 +30,7 @@ on_every_backend!(
     expand_mask_up_to_the_last_attempt,
     challenge,
     lanes_are_well_used,
+    a_batch_spends_nothing_on_the_keys_of_malformed_signatures,
     every_rejection_is_reached,
     running_out_of_attempts_is_an_error,
     keys_and_signatures_equal_the_portable_ones,
@@ -191,6 +193,47 @@ fn lanes_are_well_used<B: Kernels>(b: B) {
         let wasted = wasted.map(|wasted| wasted[job]);
         std::println!("{name}: {wasted:?}");
         assert!(wasted.iter().sum::<usize>() <= 3 * [14, 32, 14, 18][job], "{name}: {wasted:?}");
+    }
+}
+
+/// Among 80 keys, alone and in pairs, only the matrices of well-formed signatures are expanded.
+fn a_batch_spends_nothing_on_the_keys_of_malformed_signatures(b: impl Kernels) {
+    for p in SETS {
+        with_key(b, p, &[0; 32], |key, pk| {
+            let (mut valid, malformed) = (vec![0; p.signature_len()], vec![0xff; p.signature_len()]);
+            let message = Formatted::new(Mode::Pure, b"", &[0; 500]).unwrap();
+            sign(b, p, key, &hash(b, &message.after(&key.header.tr)), &[0; 32], &mut valid).unwrap();
+            let (other_pk, message) = (vec![1; pk.len()], Message::Formatted(message));
+
+            for ids in [&[][..], &[0], &[2], &[4, 6, 115], &[1, 2, 3, 95, 96, 119]] {
+                let group_of = |id: usize| (id / 3, id.is_multiple_of(3));
+                let item = |id| Item {
+                    id,
+                    pk: if ids.iter().any(|&other| group_of(other) == group_of(id)) { pk } else { &other_pk },
+                    message,
+                    signature: if ids.contains(&id) { &valid } else { &malformed },
+                };
+                let items: Vec<_> = (0..120).map(item).collect();
+                let groups: Vec<_> = items.chunks(3).flat_map(|three| [&three[..1], &three[1..]]).collect();
+                let (mut ring, mut kept) = (slots(RING_LEN), slots(p.k * (p.l + 1)));
+                let memory = (
+                    &mut ring[..],
+                    &mut Buffer::new(&mut kept),
+                    &mut vec![7; commitments_len(p, &groups)][..],
+                );
+                let mut accepted = Vec::new();
+                let (_, used) =
+                    slots_in(|| under_encoded_keys(b, p, &groups, memory, &mut |id| accepted.push(id)));
+                assert_eq!(accepted, ids);
+
+                let matrices =
+                    groups.iter().filter(|group| group.iter().any(|item| ids.contains(&item.id))).count();
+                // Each c̃, each tr, and five blocks for each μ and up to nine for each c̃′.
+                let hashes = items.len() + matrices * pk.len().div_ceil(RATE) + ids.len() * 14;
+                let least = matrices * 5 * p.k * p.l;
+                assert!((least..=least + hashes).contains(&used), "{used} slots for {ids:?}");
+            }
+        });
     }
 }
 

@@ -50,8 +50,8 @@ pub(crate) fn commitments_len(p: &Params, groups: &[Group<'_>]) -> usize {
     groups.iter().map(|group| group.len()).sum::<usize>().min(WINDOW) * commitment_len(p)
 }
 
-/// The checks of lines 3 and 13 that need neither the key nor a hash. A single call stops at them,
-/// so whoever would spend time on a key ahead of verifying asks this first.
+/// The checks of lines 3 and 13 that need neither the key nor a hash. Verification stops at them,
+/// so whoever would prepare a key for it asks this first.
 #[inline(never)]
 pub(crate) fn is_well_formed<B: Kernels>(b: B, p: &Params, signature: &[u8]) -> bool {
     let signature = SignatureFields::split(p, signature);

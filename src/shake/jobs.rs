@@ -61,7 +61,7 @@ impl Nonces {
 
     /// It does not branch: after a permutation, a CPU has forgotten where in a row it was.
     #[inline(always)]
-    fn of(self, job: u16) -> u16 {
+    pub(super) fn of(self, job: u16) -> u16 {
         let row = ((u32::from(job) * u32::from(self.rows_per_job)) >> 16) as u16;
         self.first.wrapping_add(job).wrapping_add(row.wrapping_mul(self.skipped_per_row))
     }

@@ -3,7 +3,7 @@
 use std::vec;
 use std::vec::Vec;
 
-use super::{OneHash, Parts, RATE, Run, Scheduler, Seed, Shake256, hash, hash_each};
+use super::{NoHash, Nonces, OneHash, Parts, RATE, Run, Scheduler, Seed, Shake256, hash, hash_each};
 use crate::backend::tests::support::{Random, on_every_backend, painted, shake128, shake256};
 use crate::backend::{Kernels, STREAM_LEN};
 
@@ -13,6 +13,7 @@ on_every_backend!(
     lanes_at_every_length,
     many_hashes_of_like_length,
     hashes_beside_jobs,
+    jobs_alone_and_restarted,
     a_short_stream_is_squeezed_again
 );
 
@@ -78,8 +79,18 @@ fn many_hashes_of_like_length(b: impl Kernels) {
     }
 }
 
+#[test]
+fn nonces_count_up_in_rows() {
+    for job in 0..256 {
+        assert_eq!(Nonces::counting_from(60_000).of(job), 60_000 + job);
+        for len in 2..=256 {
+            assert_eq!(Nonces::in_rows_of(len).of(job), 256 * (job / len) + job % len);
+        }
+    }
+}
+
 fn stream_of(run: &Run<'_>, job: u16, len: usize) -> Vec<u8> {
-    let nonce = (run.first_nonce + job).to_le_bytes();
+    let nonce = run.nonces.of(job).to_le_bytes();
     match run.seed {
         Seed::G(seed) => shake128(&[&seed[..], &nonce].concat(), len),
         Seed::H(seed) => shake256(&[&seed[..], &nonce].concat(), len),
@@ -97,7 +108,8 @@ fn hashes_beside_jobs(b: impl Kernels) {
         // Long runs of whole streams are what the matrix and the masks are.
         let run = |_| Run {
             seed: [Seed::G(&g), Seed::H(&h)][any(0, 1) * (round % 3 % 2)],
-            first_nonce: any(0, 60_000) as u16,
+            nonces: [Nonces::counting_from(any(0, 60_000) as u16), Nonces::in_rows_of(any(2, 9) as u16)]
+                [any(0, 1)],
             count: any(1, 20) as u16,
             blocks: any(1, 20).min(5) as u8,
             suffices: (any(0, 9) == 0).then_some(ends_early),
@@ -131,13 +143,40 @@ fn hashes_beside_jobs(b: impl Kernels) {
     }
 }
 
+/// Each restart comes at another place in a wave, and the last job before it is squeezed again.
+fn jobs_alone_and_restarted(b: impl Kernels) {
+    let seeds: [[u8; 32]; 40] = core::array::from_fn(|i| [i as u8; 32]);
+    let run = |seed| Run {
+        seed: Seed::G(seed),
+        nonces: Nonces::in_rows_of(5),
+        count: 15,
+        blocks: 5,
+        suffices: None,
+    };
+    let runs = seeds.each_ref().map(run);
+    for ring_len in [8, 16] {
+        let mut ring: Vec<_> = (0..ring_len).map(|_| painted()).collect();
+        let mut lanes = Scheduler::new(b, &runs, &mut ring);
+        for first in 0..runs.len() {
+            let jobs = runs[first..].iter().flat_map(|run| (0..run.count).map(move |job| (run, job)));
+            for (n, (run, job)) in jobs.take(first + 1).enumerate() {
+                lanes.take(&mut NoHash, |stream| {
+                    assert!(stream.len() >= STREAM_LEN && stream == stream_of(run, job, stream.len()));
+                    n < first || stream.len() > STREAM_LEN
+                });
+            }
+            lanes.restart(&runs[first + 1..]);
+        }
+    }
+}
+
 fn a_short_stream_is_squeezed_again(b: impl Kernels) {
-    let run = |seed| Run { seed, first_nonce: 300, count: 9, blocks: 1, suffices: None };
+    let run = |seed| Run { seed, nonces: Nonces::counting_from(300), count: 9, blocks: 1, suffices: None };
     let (runs, mut ring) = ([run(Seed::G(&[1; 32])), run(Seed::H(&[2; 64]))], [(); 8].map(|()| painted()));
     let mut lanes = Scheduler::new(b, &runs, &mut ring);
     for (run, job) in runs.iter().flat_map(|run| (0..run.count).map(move |job| (run, job))) {
         let mut streams = Vec::new();
-        lanes.take(&mut super::NoHash, |stream| {
+        lanes.take(&mut NoHash, |stream| {
             streams.push(stream.to_vec());
             streams.len() == 2
         });

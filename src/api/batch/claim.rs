@@ -6,11 +6,10 @@ use super::Engine;
 use crate::api::prepared_key;
 use crate::api::storage::Storage;
 use crate::api::verifying_key::verify_bytes;
-use crate::backend::{dispatch, prefetch};
 use crate::base::Params;
 use crate::fips204::key::PreparedKey;
 use crate::fips204::message::{Formatted, Message, Mode};
-use crate::fips204::verify_batch::{Item, is_well_formed};
+use crate::fips204::verify_batch::Item;
 use crate::{Backend, Error, Mu, ParameterSet, PreparedVerifyingKey, VerifyingKey};
 
 /// A borrowed public key of any kind and set. A [`Claim`] takes whatever converts to one:
@@ -105,13 +104,6 @@ impl<'a> Claim<'a> {
         Self { key: key.into(), subject: Subject::Mu(mu), signature }
     }
 
-    pub(in crate::api) fn prefetch(&self) {
-        // Their lengths may not have been checked yet.
-        let p = self.key.engine.p;
-        prefetch(self.signature.get(..p.signature_len()).unwrap_or_default());
-        prefetch(self.key.bytes.get(..p.public_key_len()).unwrap_or_default());
-    }
-
     #[inline]
     pub(in crate::api) fn check(&self, id: usize) -> Result<Item<'a>, Error> {
         let (p, pk, signature) = (self.key.engine.p, self.key.bytes, self.signature);
@@ -122,10 +114,6 @@ impl<'a> Claim<'a> {
 }
 
 impl Engine {
-    pub(in crate::api) fn is_well_formed(self, item: &Item<'_>) -> bool {
-        dispatch!(self.backend, |b| is_well_formed(b, self.p, item.signature))
-    }
-
     /// The single call.
     pub(in crate::api) fn verifies(self, prepared: Option<PreparedKey<'_>>, item: &Item<'_>) -> bool {
         let (Self { p, backend }, &Item { pk, message, signature, .. }) = (self, item);

@@ -151,10 +151,10 @@ fn seed_and_absorb<B: Kernels>(b: B) {
     for first in 0..B::States::LANES {
         for (rate, len) in [(SHAKE128_RATE, 4), (SHAKE256_RATE, 8)] {
             let input = from_fn(|i| if i == len { 1 << 16 } else { random.word() });
-            let (mut states, nonces) = (before.clone(), from_fn(|_| random.word() >> 48));
+            let (mut states, nonces) = (before.clone(), from_fn(|_| random.word() as u16));
             b.seed_lanes(&mut states, first, &input, &nonces, rate);
             let word = |lane: usize, i: usize| match i {
-                _ if i == len => input[i] + nonces[lane],
+                _ if i == len => input[i] + u64::from(nonces[lane]),
                 _ if i == rate / 8 - 1 => 1 << 63,
                 _ => input.get(i).copied().unwrap_or(0),
             };
