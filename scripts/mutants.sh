@@ -44,6 +44,6 @@ pass() {
 }
 
 pass 5 'src/fips204/*.rs' --test=wycheproof ml_dsa_44
-pass 10 'src/fips204/*_batch.rs' --test=batches ml_dsa_44
+pass 10 'src/fips204/*batch*.rs' --test=batches ml_dsa_44
 pass 10 'src/fips204/*.rs' '--test=expanded_keys --test=forgeries' ml_dsa_44
 pass 10 'src/api/formats/*.rs' --test=formats

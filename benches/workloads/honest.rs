@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use mldsa_simd::batch::{self, Claim};
 use mldsa_simd::{KeyCache, ParameterSet, PreparedVerifyingKey, SigningKey};
 use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use crate::ratio::{Tally, row, tally};
 use crate::transactions::{
@@ -96,22 +97,22 @@ pub fn rows<P: ParameterSet>() {
     );
 
     let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let in_halves = |block: &[Transaction<P>], run: &(dyn Fn(&[Transaction<P>]) -> Tally + Sync)| {
-        let (left, right) = block.split_at(BLOCK / 2);
-        let (a, b) = pool.join(|| run(left), || run(right));
-        Tally { items: BLOCK, succeeded: a.succeeded + b.succeeded }
+    // Each thread takes more when it is free, as from a queue. Fixed halves would time the slower core alone.
+    let shared_out = |block: &[Transaction<P>], run: &(dyn Fn(&[Transaction<P>]) -> Tally + Sync)| {
+        let parts = block.par_chunks(100).with_max_len(1);
+        Tally { items: BLOCK, succeeded: pool.install(|| parts.map(|part| run(part).succeeded).sum()) }
     };
     // These threads write to nothing that they share, so this row shows what the machine allows.
     row::<P>(
         "One thread on a prepared key / two threads",
         || one.singly(&one.block),
-        || in_halves(&one.block, &|half| one.singly(half)),
+        || shared_out(&one.block, &|part| one.singly(part)),
     );
     for (keys, known) in [("one key", &one), ("500 keys", &many)] {
         row::<P>(
             &format!("One thread on a cache of {keys} / two threads"),
             || through(&known.cache, &known.block),
-            || in_halves(&known.block, &|half| through(&known.cache, half)),
+            || shared_out(&known.block, &|part| through(&known.cache, part)),
         );
     }
 
