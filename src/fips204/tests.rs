@@ -19,7 +19,7 @@ use crate::backend::tests::plain;
 use crate::backend::tests::support::{
     Random, SETS, dense, on_every_backend, output, painted, shake128, shake256,
 };
-use crate::backend::{Buffer, Kernels};
+use crate::backend::{Buffer, Kernels, SLICED};
 use crate::base::{Challenge, Error, Params, Poly, SmallPoly, T0Poly, Zero};
 use crate::shake::usage::{slots_in, wasted_in};
 use crate::shake::{NoHash, RATE, Scheduler, hash};
@@ -30,7 +30,7 @@ on_every_backend!(
     expand_mask_up_to_the_last_attempt,
     challenge,
     lanes_are_well_used,
-    a_batch_spends_nothing_on_the_keys_of_malformed_signatures,
+    a_batch_skips_the_keys_of_malformed_signatures,
     every_rejection_is_reached,
     running_out_of_attempts_is_an_error,
     keys_and_signatures_equal_the_portable_ones,
@@ -197,7 +197,7 @@ fn lanes_are_well_used<B: Kernels>(b: B) {
 }
 
 /// Among 80 keys, alone and in pairs, only the matrices of well-formed signatures are expanded.
-fn a_batch_spends_nothing_on_the_keys_of_malformed_signatures(b: impl Kernels) {
+fn a_batch_skips_the_keys_of_malformed_signatures(b: impl Kernels) {
     for p in SETS {
         with_key(b, p, &[0; 32], |key, pk| {
             let (mut valid, malformed) = (vec![0; p.signature_len()], vec![0xff; p.signature_len()]);
@@ -222,7 +222,7 @@ fn a_batch_spends_nothing_on_the_keys_of_malformed_signatures(b: impl Kernels) {
                     &mut vec![7; commitments_len(p, &groups)][..],
                 );
                 let mut accepted = Vec::new();
-                let (_, used) =
+                let (paid, used) =
                     slots_in(|| under_encoded_keys(b, p, &groups, memory, &mut |id| accepted.push(id)));
                 assert_eq!(accepted, ids);
 
@@ -232,6 +232,11 @@ fn a_batch_spends_nothing_on_the_keys_of_malformed_signatures(b: impl Kernels) {
                 let hashes = items.len() + matrices * pk.len().div_ceil(RATE) + ids.len() * 14;
                 let least = matrices * 5 * p.k * p.l;
                 assert!((least..=least + hashes).contains(&used), "{used} slots for {ids:?}");
+                // A wave may run past the end of a matrix, and a hash may have four lanes to itself.
+                assert!(
+                    paid <= least + matrices * 5 * SLICED + items.len() + 4 * (hashes - items.len()),
+                    "{paid} slots paid for {ids:?}"
+                );
             }
         });
     }

@@ -1,8 +1,8 @@
 //! Algorithm 8 for many signatures, so that their hashes share the lanes. Each gets the verdict that
 //! a single call gives, by the same steps: nothing is combined.
 //!
-//! Only line 12 needs tr and μ, so they come last. A malformed signature then costs no work on its key
-//! or its message.
+//! Nothing before line 12 needs μ, so it and tr come last. A malformed signature then costs no hash of its
+//! key or its message, and of its matrix only what shares a wave with the matrix before.
 
 use core::mem::MaybeUninit;
 
