@@ -59,10 +59,16 @@ pub(super) fn inner_product<'a>(row: &[NttPoly], vector: &[NttPoly], out: &'a mu
     debug_assert!(NttPoly::can_multiply(row, vector));
 
     let w = &mut out.0;
-    for (j, w) in w.iter_mut().enumerate() {
-        let sum: i64 = row.iter().zip(vector).map(|(a, b)| i64::from(a.0[j]) * i64::from(b.0[j])).sum();
+    // A few sums at a time, so that they stay in registers and share the loop over the row.
+    for (n, w) in w.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let mut sums = [0i64; 4];
+        for (a, b) in row.iter().zip(vector) {
+            for (i, sum) in sums.iter_mut().enumerate() {
+                *sum += i64::from(a.0[4 * n + i]) * i64::from(b.0[4 * n + i]);
+            }
+        }
         // Scaling first also brings the sum below q.
-        *w = multiply(montgomery_reduce(sum), SCALE);
+        *w = sums.map(|sum| multiply(montgomery_reduce(sum), SCALE));
     }
     inverse_layer::<1>(w);
     inverse_layer::<2>(w);
