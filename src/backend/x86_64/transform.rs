@@ -93,9 +93,14 @@ pub(crate) fn forward_layer<const DISTANCE: usize, const LANES: usize, const PAI
     w: &mut [S::V],
     layer: &[Factors<LANES>; PAIRS],
 ) {
+    // All the products first: sums that wait for them would fill the CPU's scheduler.
     unrolled!(for n in 0..PAIRS {
         let i = lower(n, DISTANCE);
-        let t = multiply(v, w[i + DISTANCE], &layer[n]);
+        w[i + DISTANCE] = multiply(v, w[i + DISTANCE], &layer[n]);
+    });
+    unrolled!(for n in 0..PAIRS {
+        let i = lower(n, DISTANCE);
+        let t = w[i + DISTANCE];
         (w[i], w[i + DISTANCE]) = (v.add(w[i], t), v.sub(w[i], t));
     });
 }
