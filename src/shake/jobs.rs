@@ -26,6 +26,15 @@ impl Seed<'_> {
         }
     }
 
+    /// Its length in words, and so the word that has the nonce.
+    #[inline(always)]
+    fn words(self) -> usize {
+        match self {
+            Self::G(seed) => seed.len() / 8,
+            Self::H(seed) => seed.len() / 8,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn input(self, nonce: u16) -> ShortInput {
         let end = u64::from(PAD_FIRST) << 16 | u64::from(nonce);
@@ -116,14 +125,6 @@ impl<'a> Cursor<'a> {
         left
     }
 
-    /// This job's seed and nonce. It moves on to the next.
-    #[inline(always)]
-    fn next_job(&mut self) -> (Seed<'a>, u16) {
-        let job = (self.runs[0].seed, self.runs[0].nonces.of(self.within_run as u16));
-        self.advance(1);
-        job
-    }
-
     /// Starts the next jobs in `lanes`, and spoils the lanes after those.
     #[inline(always)]
     pub(super) fn seed<B: Keccak>(&mut self, b: B, states: &mut B::States, mut lanes: Range<usize>) {
@@ -139,13 +140,19 @@ impl<'a> Cursor<'a> {
     /// The inputs of the next `count` jobs, and then the last of them again.
     #[inline(always)]
     pub(super) fn next_inputs(&mut self, count: usize) -> [ShortInput; SLICED] {
-        let mut job = self.next_job();
-        from_fn(|i| {
-            if (1..count).contains(&i) {
-                job = self.next_job();
+        let (mut inputs, mut filled) = ([[0; _]; SLICED], 0);
+        while filled < count {
+            let (Run { seed, nonces, .. }, first) = (self.runs[0], self.within_run as u16);
+            let (without_nonce, jobs) = (seed.input(0), self.advance(count - filled));
+            for (job, input) in (first..).zip(&mut inputs[filled..][..jobs]) {
+                *input = without_nonce;
+                input[seed.words()] |= u64::from(nonces.of(job));
             }
-            job.0.input(job.1)
-        })
+            filled += jobs;
+        }
+        let last = inputs[count - 1];
+        inputs[count..].fill(last);
+        inputs
     }
 
     /// Gives `sample` the stream of the job at `index` from here, longer than FIPS 204's appendix C says
@@ -153,9 +160,9 @@ impl<'a> Cursor<'a> {
     #[cold]
     #[inline(never)]
     pub(super) fn retry(mut self, b: impl Keccak, index: usize, sample: &mut dyn FnMut(&[u8]) -> bool) {
-        (0..index).for_each(|_| _ = self.next_job());
-        let (seed, nonce) = self.next_job();
-        let (rate, input) = (seed.rate(), seed.input(nonce));
+        (0..index).for_each(|_| _ = self.advance(1));
+        let Run { seed, nonces, .. } = self.runs[0];
+        let (rate, input) = (seed.rate(), seed.input(nonces.of(self.within_run as u16)));
         let mut state: State = from_fn(|i| input.get(i).copied().unwrap_or(0));
         state[rate / 8 - 1] = u64::from(PAD_LAST) << 56;
         let (mut stream, mut filled) = ([0; 6 * SHAKE128_RATE], 0);

@@ -134,8 +134,9 @@ fn from_slices(ymm: Ymm, slices: &Slices, first: usize) -> [Vector; 8] {
     const EVEN_THEN_ODD: [[u8; 16]; 2] = [[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]; 2];
     let (mut v, even_then_odd) = ([ymm.splat(0); 8], ymm.load(EVEN_THEN_ODD.as_flattened(), 0));
     unrolled!(for j in 0..4 {
-        let a = ymm.look_up_8(slices.words[first][j], even_then_odd);
-        let b = ymm.look_up_8(slices.words[first + 1][j], even_then_odd);
+        // Left alone, the compiler makes six shuffles of these four.
+        let a = ymm.in_order(ymm.look_up_8(slices.words[first][j], even_then_odd));
+        let b = ymm.in_order(ymm.look_up_8(slices.words[first + 1][j], even_then_odd));
         // SAFETY: the token proves AVX2.
         (v[j], v[4 + j]) = unsafe { (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)) };
     });
