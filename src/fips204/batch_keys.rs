@@ -32,10 +32,18 @@ impl<B: Kernels> Keys<B> for &[PreparedKey<'_>] {
     }
 }
 
-fn recover_from_rows(b: impl Kernels, p: &Params, rows: &[NttPoly], response: &Response<'_>, w1: &mut [u8]) {
-    let (row_len, len) = (p.l + 1, p.gamma2.packed_len());
+fn recover_from_rows(
+    b: impl Kernels,
+    p: &Params,
+    mut rows: &[NttPoly],
+    response: &Response<'_>,
+    mut w1: &mut [u8],
+) {
     for i in 0..p.k {
-        response.recover_w1(b, p, i, &rows[i * row_len..][..row_len], &mut w1[i * len..][..len]);
+        let (row, packed);
+        (row, rows) = rows.split_at(p.l + 1);
+        (packed, w1) = w1.split_at_mut(p.gamma2.packed_len());
+        response.recover_w1(b, p, i, row, packed);
     }
 }
 
