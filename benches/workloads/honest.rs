@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use mldsa_simd::batch::{self, Claim};
 use mldsa_simd::{KeyCache, ParameterSet, PreparedVerifyingKey, SigningKey};
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::ratio::{Tally, row, tally};
+use crate::threads::TwoCores;
 use crate::transactions::{
     NO_CONTEXT, Transaction, block, in_one_call, in_one_call_through, numbered, one_shot, through,
 };
@@ -31,6 +31,15 @@ fn grouped_by_hand<P: ParameterSet>(block: &[Transaction<P>]) -> Tally {
     tally(
         sorted.chunk_by(|a, b| a.sender == b.sender).flat_map(|group| under(&group[0].key.prepare(), group)),
     )
+}
+
+/// Each thread takes more when it is free, as from a queue. Fixed halves would time the slower core alone.
+fn shared_out<P: ParameterSet>(
+    block: &[Transaction<P>],
+    run: impl Fn(&[Transaction<P>]) -> Tally + Sync,
+) -> Tally {
+    let parts = block.par_chunks(100).with_max_len(1);
+    Tally { items: block.len(), succeeded: parts.map(|part| run(part).succeeded).sum() }
 }
 
 /// A block, with its senders' keys prepared ahead and in a cache.
@@ -96,38 +105,19 @@ pub fn rows<P: ParameterSet>() {
         || one_shot(&strangers),
     );
 
-    let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    // Each thread takes more when it is free, as from a queue. Fixed halves would time the slower core alone.
-    let shared_out = |block: &[Transaction<P>], run: &(dyn Fn(&[Transaction<P>]) -> Tally + Sync)| {
-        let parts = block.par_chunks(100).with_max_len(1);
-        Tally { items: BLOCK, succeeded: pool.install(|| parts.map(|part| run(part).succeeded).sum()) }
+    let large = LazyLock::new(|| block::<P>(10 * BLOCK, 10 * SENDERS));
+    row::<P>("Ten times the block / the block", || in_one_call(&large), || in_one_call(&many.block));
+
+    let Some(cores) = TwoCores::find() else {
+        return eprintln!("The rows with two threads are left out: this process has one core.");
     };
     // These threads write to nothing that they share, so this row shows what the machine allows.
-    row::<P>(
-        "One thread on a prepared key / two threads",
-        || one.singly(&one.block),
-        || shared_out(&one.block, &|part| one.singly(part)),
-    );
-    for (keys, known) in [("one key", &one), ("500 keys", &many)] {
-        row::<P>(
-            &format!("One thread on a cache of {keys} / two threads"),
-            || through(&known.cache, &known.block),
-            || shared_out(&known.block, &|part| through(&known.cache, part)),
-        );
+    cores.row::<P>("on a prepared key", || shared_out(&one.block, |part| one.singly(part)));
+    for (what, known) in [("on a cache of one key", &one), ("on a cache of 500 keys", &many)] {
+        cores.row::<P>(what, || shared_out(&known.block, |part| through(&known.cache, part)));
     }
-
-    let large = LazyLock::new(|| block::<P>(10 * BLOCK, 10 * SENDERS));
-    row::<P>(
-        "One thread on the block / two threads",
-        || in_one_call(&many.block),
-        || pool.install(|| in_one_call(&many.block)),
-    );
-    row::<P>("Ten times the block / the block", || in_one_call(&large), || in_one_call(&many.block));
-    row::<P>(
-        "One thread on keys that all differ / two threads",
-        || in_one_call(&strangers),
-        || pool.install(|| in_one_call(&strangers)),
-    );
+    cores.row::<P>("on the block", || in_one_call(&many.block));
+    cores.row::<P>("on keys that all differ", || in_one_call(&strangers));
 
     let key = SigningKey::<P>::from_seed(&numbered(0));
     let messages: Vec<[u8; 256]> = (0..BLOCK).map(numbered).collect();
@@ -139,8 +129,8 @@ pub fn rows<P: ParameterSet>() {
     let batches: [(_, &(dyn Fn(usize) -> Tally + Sync)); 2] =
         [("signing", &sign), ("verifying under one key", &verify)];
     for (what, batch) in batches {
-        let on_two = |len| pool.install(|| batch(len));
-        row::<P>(&format!("One thread {what} / two threads"), || batch(BLOCK), || on_two(BLOCK));
+        let on_two = |len| cores.both.install(|| batch(len));
+        cores.row::<P>(what, || batch(BLOCK));
         row::<P>(
             &format!("Two threads {what}, ten times the batch / the batch"),
             || on_two(10 * BLOCK),

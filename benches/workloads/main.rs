@@ -6,6 +6,7 @@
 mod honest;
 mod hostile;
 mod ratio;
+mod threads;
 mod transactions;
 
 use mldsa_simd::{Backend, MlDsa44, MlDsa65, MlDsa87, ParameterSet};
