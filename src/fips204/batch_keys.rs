@@ -39,6 +39,7 @@ fn recover_from_rows(
     response: &Response<'_>,
     mut w1: &mut [u8],
 ) {
+    // Indexed as in `PreparedKey::row`, this loop compiles to a division, which the library must not have.
     for i in 0..p.k {
         let (row, packed);
         (row, rows) = rows.split_at(p.l + 1);

@@ -117,10 +117,9 @@ fn recover_each_w1<'a, 'b, B: Kernels>(
     commitments: &mut [u8],
 ) -> &'a [Member<'b>] {
     let (mut draws, mut decoded): ([Block; SLICED], usize) = (Zero::ZERO, 0);
-    let len = window.len();
     let signature = |(_, item): Member<'b>| SignatureFields::split(p, item.signature);
-    for first in (0..).map(|n| n * hashes_at_once(b)).take_while(|&first| first < len) {
-        let draws = &mut draws[..hashes_at_once(b).min(len - first)];
+    for first in (0..window.len()).step_by(hashes_at_once(b)) {
+        let draws = &mut draws[..hashes_at_once(b).min(window.len() - first)];
         hash_each(b, draws, |i| [signature(window[first + i]).c_tilde, &[], &[], &[]]);
         for (i, draws) in (first..).zip(&*draws) {
             window.get(i + 1).inspect(|(_, next)| prefetch(next.signature));
@@ -146,6 +145,7 @@ fn accept_matching<B: Kernels>(
     let (digests, len) = (&mut [[0; MU_LEN]; WINDOW][..decoded.len()], commitment_len(p));
     // 7: μ ← H(tr ‖ M′)
     representatives(b, digests, |i| (keys.tr(decoded[i].0), &decoded[i].1.message));
+    // Zipped with `chunks_mut`, this would divide.
     for (i, mu) in digests.iter().enumerate() {
         commitments[i * len..][..MU_LEN].copy_from_slice(mu);
     }
